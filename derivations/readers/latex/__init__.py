@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from derivations.errors import InputError
 from derivations.kernel.terms import Symbol, Term
 from derivations.readers.latex.choices import Choices, readings
-from derivations.readers.latex.displays import rows
 from derivations.readers.latex.formulas import Grammar
-from derivations.readers.latex.notation import GAP, RELATIONS, plain
 from derivations.readers.latex.symbols import Symbols, label, whole_name
-from derivations.readers.latex.tokens import UnreadError, split, tokenise
+from derivations.readers.math.notation import GAP, RELATIONS, plain
+from derivations.readers.tex.displays import rows
+from derivations.readers.tex.tokens import UnreadError, split, tokenise
 
 
 def symbol_table(spellings: Mapping[str, Term | Symbol]) -> Symbols:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
-from derivations.readers.latex.tokens import Token, UnreadError
+from derivations.readers.tex.tokens import Token, UnreadError
 
 MOST_READINGS = 8
 T = TypeVar("T")

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from derivations.readers.latex.formulas import Grammar
 from derivations.readers.latex.names import EVERY, arguments
-from derivations.readers.latex.notation import COMPARISONS, DEFINED_AS, DEFINES, GAP, RELATIONS, is_letter, typed
 from derivations.readers.latex.sets import Condition, factors, membership
 from derivations.readers.latex.symbols import Name, read_name, whole_name
-from derivations.readers.latex.tokens import Token, Tokens, UnreadError, closing, commas, split
+from derivations.readers.math.notation import COMPARISONS, DEFINED_AS, DEFINES, GAP, RELATIONS, is_letter, typed
+from derivations.readers.tex.tokens import Token, Tokens, UnreadError, closing, commas, split
 
 
 class Clause(NamedTuple):

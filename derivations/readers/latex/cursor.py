@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import NoReturn
 
-from derivations.readers.latex.notation import FUNCTIONS, LIMITS, commands, is_prose, typed
 from derivations.readers.latex.symbols import read_name
-from derivations.readers.latex.tokens import OPENERS, Token, Tokens, UnreadError, argument, closing, outermost
+from derivations.readers.math.notation import FUNCTIONS, LIMITS, commands, is_prose, typed
+from derivations.readers.tex.tokens import OPENERS, Token, Tokens, UnreadError, argument, closing, outermost
 
 BIG_OPERATORS = commands("sum prod int iint oint") | LIMITS
 ENDS_PRODUCT = frozenset(("", "+", "-", r"\cdot", "*", "/", r"\wedge", r"\vee"))

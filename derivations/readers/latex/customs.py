@@ -7,8 +7,8 @@ from itertools import permutations
 
 from derivations.kernel import terms
 from derivations.kernel.terms import Term
-from derivations.readers.latex import lexicon
 from derivations.readers.latex.scopes import Fact, Scope, bounds
+from derivations.readers.prose import lexicon
 
 _COUNTS = frozenset("ijkmndKNTM")  # letters that may stand for integers though nobody says so
 _SIGNED = frozenset("xyzu")  # letters that do not suggest a positive number

@@ -7,17 +7,17 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from derivations.kernel import terms
-from derivations.readers.latex import wording
 from derivations.readers.latex.conditions import Clause, as_definition, clauses, head, is_range, listing, subject
 from derivations.readers.latex.definitions import define, forget_function, is_definition
-from derivations.readers.latex.descriptions import Beside, Description, describe, has_a_noun, is_counted
-from derivations.readers.latex.notation import COMPARISONS, DEFINES, GREEK, RELATIONS, is_letter, plain, typed
 from derivations.readers.latex.prose import Prose
-from derivations.readers.latex.roles import Place, Role, is_negated
 from derivations.readers.latex.scopes import index_keys
-from derivations.readers.latex.structure import BARE_RANGE, DISPLAYED, INLINE, Formula
 from derivations.readers.latex.symbols import Introduction, label, whole_name
-from derivations.readers.latex.tokens import Token, Tokens, UnreadError, commas, split, tokenise
+from derivations.readers.math.notation import COMPARISONS, DEFINES, GREEK, RELATIONS, is_letter, plain, typed
+from derivations.readers.prose import wording
+from derivations.readers.prose.descriptions import Beside, Description, describe, has_a_noun, is_counted
+from derivations.readers.prose.roles import Place, Role, is_negated
+from derivations.readers.tex.outline import BARE_RANGE, DISPLAYED, INLINE, Formula
+from derivations.readers.tex.tokens import Token, Tokens, UnreadError, commas, split, tokenise
 
 _NO_WORDS = Beside()
 _JOINS_A_LIST = re.compile(r"\s*(,|,? ?and)\s*")

@@ -7,18 +7,18 @@ from dataclasses import replace
 from derivations.kernel import terms
 from derivations.kernel.calculus import derivative
 from derivations.kernel.terms import Term
-from derivations.readers.latex import wording
 from derivations.readers.latex.choices import readings
 from derivations.readers.latex.conditions import Clause, Head, head, mentioned
 from derivations.readers.latex.formulas import Grammar
-from derivations.readers.latex.notation import DEFINES, is_letter, typed
 from derivations.readers.latex.prose import Prose
 from derivations.readers.latex.quantities import OPERATORS
 from derivations.readers.latex.relevance import Relevance
-from derivations.readers.latex.roles import Place, Role
 from derivations.readers.latex.scopes import Life, keys_of
 from derivations.readers.latex.symbols import Definition, Symbols, label, whole_name
-from derivations.readers.latex.tokens import UnreadError, commas
+from derivations.readers.math.notation import DEFINES, is_letter, typed
+from derivations.readers.prose import wording
+from derivations.readers.prose.roles import Place, Role
+from derivations.readers.tex.tokens import UnreadError, commas
 
 _SMOOTH = frozenset(("var", "add", "neg", "mul", "div", "pow", "exp", "log", "sin", "cos", "sinh", "cosh", "tanh"))
 _OF_CHANCE = ("bbE", "bbP", "bfE", "bfP", "Var")

@@ -5,12 +5,12 @@ from __future__ import annotations
 from derivations.errors import InputError
 from derivations.readers.latex.conditions import Clause, clauses
 from derivations.readers.latex.definitions import define
-from derivations.readers.latex.notation import DEFINES, plain
 from derivations.readers.latex.prose import Prose
-from derivations.readers.latex.roles import Place, Role
 from derivations.readers.latex.scopes import Life
-from derivations.readers.latex.structure import Directive
-from derivations.readers.latex.tokens import UnreadError, source_of
+from derivations.readers.math.notation import DEFINES, plain
+from derivations.readers.prose.roles import Place, Role
+from derivations.readers.tex.outline import Directive
+from derivations.readers.tex.tokens import UnreadError, source_of
 
 
 def obey(prose: Prose, directive: Directive) -> None:

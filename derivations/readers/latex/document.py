@@ -9,19 +9,20 @@ from itertools import count, pairwise
 from pathlib import Path
 
 from derivations.kernel.terms import Symbol, Term
-from derivations.readers.latex import symbol_table, wording
+from derivations.readers.latex import symbol_table
 from derivations.readers.latex.directives import obey
-from derivations.readers.latex.logarithms import Bases, bases_throughout, convention
-from derivations.readers.latex.macros import Expander, read_source
-from derivations.readers.latex.markdown import markdown_tokens
 from derivations.readers.latex.names import INDEX_LETTERS
-from derivations.readers.latex.notation import plain
 from derivations.readers.latex.scopes import Life, Scope
 from derivations.readers.latex.sentences import PREVIOUS, SentenceReader, Statement
 from derivations.readers.latex.steps import DisplayedStep
-from derivations.readers.latex.structure import Begin, Directive, End, Event, Label, Sentence, events
 from derivations.readers.latex.symbols import Symbols, label, read_name
-from derivations.readers.latex.tokens import Tokens, UnreadError, tokenise
+from derivations.readers.markdown import markdown_tokens
+from derivations.readers.math.notation import plain
+from derivations.readers.prose import wording
+from derivations.readers.prose.logarithms import Bases, bases_throughout, convention
+from derivations.readers.tex.macros import Expander, read_source
+from derivations.readers.tex.outline import Begin, Directive, End, Event, Label, Sentence, events
+from derivations.readers.tex.tokens import Tokens, UnreadError, tokenise
 
 _SHORT = ("definition", "assumption")  # hold on after their end, which is that of a paragraph unless it is marked
 

@@ -18,7 +18,9 @@ from derivations.kernel.terms import INFINITY, INTEGER, Symbol, Term, make
 from derivations.readers.latex.cursor import BIG_OPERATORS, ENDS_PRODUCT, Cursor
 from derivations.readers.latex.limits import limits_of
 from derivations.readers.latex.names import E, NameReader, is_transpose
-from derivations.readers.latex.notation import (
+from derivations.readers.latex.quantities import is_nonnegative
+from derivations.readers.latex.symbols import Name, Quantity, label, whole_name
+from derivations.readers.math.notation import (
     COMPARISONS,
     DEEPEST_NESTING,
     FUNCTIONS,
@@ -27,9 +29,7 @@ from derivations.readers.latex.notation import (
     is_letter,
     typed,
 )
-from derivations.readers.latex.quantities import is_nonnegative
-from derivations.readers.latex.symbols import Name, Quantity, label, whole_name
-from derivations.readers.latex.tokens import OPENERS, Tokens, UnreadError, closing, commas, outermost, split
+from derivations.readers.tex.tokens import OPENERS, Tokens, UnreadError, closing, commas, outermost, split
 from derivations.readers.text import MOST_DIGITS
 
 LARGEST_TERM = 20_000

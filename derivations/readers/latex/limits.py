@@ -8,9 +8,9 @@ from typing import NamedTuple
 from derivations.kernel import terms
 from derivations.kernel.terms import INFINITY, Term
 from derivations.readers.latex.names import NameReader
-from derivations.readers.latex.notation import RELATIONS, typed
 from derivations.readers.latex.symbols import read_name, whole_name
-from derivations.readers.latex.tokens import Tokens, commas, split
+from derivations.readers.math.notation import RELATIONS, typed
+from derivations.readers.tex.tokens import Tokens, commas, split
 
 _COUNTS = frozenset("nmkNMKT")  # letters that are integers when they limit a sum
 

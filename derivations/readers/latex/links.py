@@ -8,15 +8,15 @@ from derivations.kernel import terms
 from derivations.kernel.terms import Term
 from derivations.readers.latex.choices import Choices, readings
 from derivations.readers.latex.conditions import mentioned
-from derivations.readers.latex.displays import Chain, Link, Part
 from derivations.readers.latex.formulas import Grammar
-from derivations.readers.latex.hedges import Hedge
-from derivations.readers.latex.notation import COMPARISONS, DEFINES, typed
 from derivations.readers.latex.prose import Prose
 from derivations.readers.latex.scopes import Earlier
 from derivations.readers.latex.steps import Assembler, DisplayedStep
-from derivations.readers.latex.structure import Directive, Formula
-from derivations.readers.latex.tokens import UnreadError, source_of
+from derivations.readers.math.notation import COMPARISONS, DEFINES, typed
+from derivations.readers.prose.hedges import Hedge
+from derivations.readers.tex.displays import Chain, Link, Part
+from derivations.readers.tex.outline import Directive, Formula
+from derivations.readers.tex.tokens import UnreadError, source_of
 
 
 def add_step(

@@ -10,16 +10,16 @@ from derivations.kernel import terms
 from derivations.kernel.terms import PI, Symbol, Term
 from derivations.readers.latex.choices import Choices
 from derivations.readers.latex.cursor import ENDS_PRODUCT, Cursor
-from derivations.readers.latex.notation import (
+from derivations.readers.latex.quantities import OPERATORS, is_nonnegative, opaque_quantity
+from derivations.readers.latex.symbols import Name, Quantity, Symbols, is_wording, label, read_name, whole_name
+from derivations.readers.math.notation import (
     RELATIONS,
     WORD,
     is_letter,
     is_prose,
     typed,
 )
-from derivations.readers.latex.quantities import OPERATORS, is_nonnegative, opaque_quantity
-from derivations.readers.latex.symbols import Name, Quantity, Symbols, is_wording, label, read_name, whole_name
-from derivations.readers.latex.tokens import OPENERS, Tokens, UnreadError, closing, commas, outermost, split
+from derivations.readers.tex.tokens import OPENERS, Tokens, UnreadError, closing, commas, outermost, split
 
 E = terms.exp(1)
 EVERY = "ι"  # the index that a list such as a_1, …, a_n is given

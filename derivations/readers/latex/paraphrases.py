@@ -7,11 +7,11 @@ from contextlib import suppress
 from dataclasses import replace
 
 from derivations.readers.latex.conditions import head, listing
-from derivations.readers.latex.lexicon import PREPOSITIONS
-from derivations.readers.latex.notation import RELATIONS, plain
-from derivations.readers.latex.phrases import phrases
-from derivations.readers.latex.structure import DISPLAYED, INLINE, Formula, Sentence
-from derivations.readers.latex.tokens import Tokens, UnreadError, commas, outermost, source_of, tokenise
+from derivations.readers.math.notation import RELATIONS, plain
+from derivations.readers.prose.lexicon import PREPOSITIONS
+from derivations.readers.prose.phrases import phrases
+from derivations.readers.tex.outline import DISPLAYED, INLINE, Formula, Sentence
+from derivations.readers.tex.tokens import Tokens, UnreadError, commas, outermost, source_of, tokenise
 
 _VALUE = "[the] [quantity/ratio/number/value/expression/term/constant/factor/sum] §"
 _NAME_FIRST = phrases(f"""

@@ -10,17 +10,17 @@ from flint import fmpq
 
 from derivations.kernel import terms
 from derivations.kernel.terms import Term
-from derivations.readers.latex import wording
 from derivations.readers.latex.choices import Choices, readings
 from derivations.readers.latex.conditions import Clause, condition, is_range, mentioned, subject
 from derivations.readers.latex.formulas import Grammar
 from derivations.readers.latex.names import INDEX_LETTERS
-from derivations.readers.latex.notation import COMPARISONS, typed
-from derivations.readers.latex.roles import EXCEPTS, Place, Role
 from derivations.readers.latex.scopes import Fact, Life, Moment, Scope, bounds, index_keys, keys_of
 from derivations.readers.latex.sets import Condition
-from derivations.readers.latex.structure import DISPLAYED
-from derivations.readers.latex.tokens import UnreadError
+from derivations.readers.math.notation import COMPARISONS, typed
+from derivations.readers.prose import wording
+from derivations.readers.prose.roles import EXCEPTS, Place, Role
+from derivations.readers.tex.outline import DISPLAYED
+from derivations.readers.tex.tokens import UnreadError
 
 _SET_SIGNS = (r"\in", r"\sim", r"\subset", r"\subseteq")
 _SPACE_OF_VECTORS = re.compile(r"\\mathbb\{(R\}(_\+)?\^.*[a-zA-Z2-9].*|C\}.*)")

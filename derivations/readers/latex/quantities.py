@@ -7,9 +7,9 @@ from collections.abc import Mapping
 
 from derivations.kernel import terms
 from derivations.kernel.terms import Symbol, Term
-from derivations.readers.latex.notation import typed
 from derivations.readers.latex.symbols import Quantity, Symbols, spelt
-from derivations.readers.latex.tokens import Tokens, closing, split
+from derivations.readers.math.notation import typed
+from derivations.readers.tex.tokens import Tokens, closing, split
 
 OPERATORS = {
     **dict.fromkeys(("bbP", "bfP", "Prob", "Pr", "P", "bb1", "bf1", "bbI"), Quantity(0, 1)),

@@ -7,21 +7,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from derivations.readers.latex import hedges, wording
 from derivations.readers.latex.conditions import Clause, clauses, head
 from derivations.readers.latex.declarations import look_ahead, read_clause, read_inline
 from derivations.readers.latex.definitions import is_definition
-from derivations.readers.latex.displays import Chain, Link, Part, cut, parts_of
-from derivations.readers.latex.hedges import Hedge
 from derivations.readers.latex.links import add_step
-from derivations.readers.latex.notation import DEFINED_AS, plain, typed
 from derivations.readers.latex.paraphrases import in_formulas
 from derivations.readers.latex.prose import Prose
-from derivations.readers.latex.roles import Place, Role, places
 from derivations.readers.latex.scopes import Life, Moment, Scope
 from derivations.readers.latex.steps import DisplayedStep
-from derivations.readers.latex.structure import DISPLAYED, INLINE, Formula, Sentence, sentence_of, statement_names
-from derivations.readers.latex.tokens import FAULT, Token, Tokens, UnreadError, source_of
+from derivations.readers.math.notation import DEFINED_AS, plain, typed
+from derivations.readers.prose import hedges, wording
+from derivations.readers.prose.hedges import Hedge
+from derivations.readers.prose.roles import Place, Role, places
+from derivations.readers.tex.displays import Chain, Link, Part, cut, parts_of
+from derivations.readers.tex.outline import DISPLAYED, INLINE, Formula, Sentence, sentence_of, statement_names
+from derivations.readers.tex.tokens import FAULT, Token, Tokens, UnreadError, source_of
 
 PREVIOUS = "the previous statement"  # a name for it, which no label has
 _BARE_CONDITION = re.compile(

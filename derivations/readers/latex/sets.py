@@ -8,8 +8,8 @@ from typing import NamedTuple
 from derivations.kernel import terms
 from derivations.kernel.terms import Term
 from derivations.readers.latex.formulas import Grammar
-from derivations.readers.latex.notation import typed
-from derivations.readers.latex.tokens import Tokens, UnreadError, closing, commas, split
+from derivations.readers.math.notation import typed
+from derivations.readers.tex.tokens import Tokens, UnreadError, closing, commas, split
 
 _NUMBER_SETS = re.compile(r"\\math(?:bb|bf)\{([RNZ])\}(.*)")
 _SIGNS = {

@@ -11,13 +11,13 @@ from derivations.kernel.definedness import defined
 from derivations.kernel.terms import Term
 from derivations.printing import show
 from derivations.readers.latex import customs
-from derivations.readers.latex.hedges import Hedge
 from derivations.readers.latex.quantities import facts_about
 from derivations.readers.latex.relevance import Relevance, instances
 from derivations.readers.latex.scopes import Fact, index_keys, key_of, keys_of
 from derivations.readers.latex.sorts import Sorter, entries_of
 from derivations.readers.latex.symbols import spelling
-from derivations.readers.latex.tokens import Token
+from derivations.readers.prose.hedges import Hedge
+from derivations.readers.tex.tokens import Token
 
 MOST_EARLIER = 4  # steps that one may lean on
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from derivations.kernel.terms import Symbol, Term
-from derivations.readers.latex.notation import ACCENTS, GREEK, LIMITS, WORD, is_letter, is_prose
-from derivations.readers.latex.tokens import Tokens, argument, closing
+from derivations.readers.math.notation import ACCENTS, GREEK, LIMITS, WORD, is_letter, is_prose
+from derivations.readers.tex.tokens import Tokens, argument, closing
 
 _FONT = re.compile(r"\\math(bb|bf|cal|scr|frak)\{\\?(\w+)\}")
 _MARKS = {"*": "star", "+": "plus", "-": "minus", r"\dagger": "dagger", r"\circ": "circ", r"\sharp": "sharp"}

@@ -1,6 +1,6 @@
 import pytest
 
-from derivations.readers.latex.phrases import phrases
+from derivations.readers.prose.phrases import phrases
 
 
 @pytest.mark.parametrize(

@@ -10,13 +10,13 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from derivations.readers.latex import lexicon
-from derivations.readers.latex.notation import COMPARISONS
-from derivations.readers.latex.phrases import phrases, words_of
-from derivations.readers.latex.roles import Place, Role, cues, is_negated
-from derivations.readers.latex.structure import DISPLAYED, INLINE
-from derivations.readers.latex.tokens import Token, Tokens, tokenise
-from derivations.readers.latex.wording import SPELT_OUT
+from derivations.readers.math.notation import COMPARISONS
+from derivations.readers.prose import lexicon
+from derivations.readers.prose.phrases import phrases, words_of
+from derivations.readers.prose.roles import Place, Role, cues, is_negated
+from derivations.readers.prose.wording import SPELT_OUT
+from derivations.readers.tex.outline import DISPLAYED, INLINE
+from derivations.readers.tex.tokens import Token, Tokens, tokenise
 
 Bound = tuple[str, Tokens]
 

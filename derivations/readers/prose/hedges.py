@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from derivations.readers.latex.phrases import phrases
-from derivations.readers.latex.roles import cues
+from derivations.readers.prose.phrases import phrases
+from derivations.readers.prose.roles import cues
 
 APPEALS = phrases("by/from ( REF )")
 _CONDITION = phrases("""

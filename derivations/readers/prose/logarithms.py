@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from typing import NamedTuple, TypeAlias
 
-from derivations.readers.latex.phrases import phrases
-from derivations.readers.latex.structure import DISPLAYED, INLINE, Sentence
-from derivations.readers.latex.tokens import source_of
+from derivations.readers.prose.phrases import phrases
+from derivations.readers.tex.outline import DISPLAYED, INLINE, Sentence
+from derivations.readers.tex.tokens import source_of
 
 Bases: TypeAlias = tuple[
     int | None, ...

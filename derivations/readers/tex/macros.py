@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from derivations.errors import InputError
-from derivations.readers.latex.branches import BRANCHING, NO_VALUE, STARRED, Branches
-from derivations.readers.latex.notation import commands
-from derivations.readers.latex.stream import Stream
-from derivations.readers.latex.tokens import (
+from derivations.readers.math.notation import commands
+from derivations.readers.tex.branches import BRANCHING, NO_VALUE, STARRED, Branches
+from derivations.readers.tex.stream import Stream
+from derivations.readers.tex.tokens import (
     DIRECTIVE,
     FAULT,
     SPACE,

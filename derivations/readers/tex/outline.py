@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
-from derivations.readers.latex.macros import THEOREM
-from derivations.readers.latex.notation import commands
-from derivations.readers.latex.stream import Stream
-from derivations.readers.latex.tokens import DIRECTIVE, FAULT, PARAGRAPH, Token, Tokens, UnreadError, source_of
+from derivations.readers.math.notation import commands
+from derivations.readers.tex.macros import THEOREM
+from derivations.readers.tex.stream import Stream
+from derivations.readers.tex.tokens import DIRECTIVE, FAULT, PARAGRAPH, Token, Tokens, UnreadError, source_of
 
 INLINE, DISPLAYED = "§", "¶"  # what stands for a formula in the text of a sentence
 BARE_RANGE = "for a "  # is put before a condition that a display gives without words: "all" or "some" may be meant

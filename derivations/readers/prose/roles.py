@@ -9,8 +9,8 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple
 
-from derivations.readers.latex.phrases import phrases
-from derivations.readers.latex.structure import DISPLAYED, INLINE
+from derivations.readers.prose.phrases import phrases
+from derivations.readers.tex.outline import DISPLAYED, INLINE
 
 
 class Role(Enum):

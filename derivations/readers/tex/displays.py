@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from derivations.readers.latex.notation import GAP, RELATIONS, TEXT, is_letter, is_prose, plain, typed
-from derivations.readers.latex.stream import Stream
-from derivations.readers.latex.structure import BARE_RANGE, INLINE, Directive, Formula, Sentence, sentence_of
 from derivations.readers.latex.symbols import whole_name
-from derivations.readers.latex.tokens import (
+from derivations.readers.math.notation import GAP, RELATIONS, TEXT, is_letter, is_prose, plain, typed
+from derivations.readers.tex.outline import BARE_RANGE, INLINE, Directive, Formula, Sentence, sentence_of
+from derivations.readers.tex.stream import Stream
+from derivations.readers.tex.tokens import (
     CLOSERS,
     DIRECTIVE,
     OPENERS,

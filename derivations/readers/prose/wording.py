@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from derivations.readers.latex.phrases import phrases
-from derivations.readers.latex.structure import DISPLAYED
+from derivations.readers.prose.phrases import phrases
+from derivations.readers.tex.outline import DISPLAYED
 
 # How long a hypothesis holds.
 STANDING = phrases("""

@@ -1,6 +1,6 @@
 """The words that may stand beside a name, by what they say of its value."""
 
-from derivations.readers.latex.phrases import vocabulary
+from derivations.readers.prose.phrases import vocabulary
 
 INDEFINITE = frozenset(("a", "an", "any", "every", "each", "all", "some", "arbitrary", "another"))
 POSSESSIVE = frozenset(("its", "their", "whose"))

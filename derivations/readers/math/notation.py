@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 
-from derivations.readers.latex.tokens import (
+from derivations.readers.tex.tokens import (
     CLOSERS,
     DIRECTIVE,
     FAULT,

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from markdown_it import MarkdownIt
 
-from derivations.readers.latex.tokens import DIRECTIVE, FAULT, PARAGRAPH, Token, tokenise
+from derivations.readers.tex.tokens import DIRECTIVE, FAULT, PARAGRAPH, Token, tokenise
 
 _NO_BLANK_LINE = r"(?:(?!\n[ \t]*\n).)"
 _MACRO = (

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from derivations.readers.latex.notation import commands
-from derivations.readers.latex.stream import Stream
-from derivations.readers.latex.tokens import Token, Tokens, source_of
+from derivations.readers.math.notation import commands
+from derivations.readers.tex.stream import Stream
+from derivations.readers.tex.tokens import Token, Tokens, source_of
 
 NO_VALUE, STARRED = "-NoValue-", r"\BooleanTrue"  # what xparse passes for a missing option, and for a star
 _XPARSE = [f"If{test}{cases}" for test in ("Value", "NoValue", "Boolean") for cases in ("TF", "T", "F")]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from derivations.readers.latex.tokens import PARAGRAPH, SPACE, Token, Tokens, UnreadError
+from derivations.readers.tex.tokens import PARAGRAPH, SPACE, Token, Tokens, UnreadError
 
 
 class Stream:

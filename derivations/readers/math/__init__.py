@@ -1,0 +1,1 @@
+"""A formula as a tree with spans. Nothing here knows what a symbol is."""
