@@ -13,6 +13,7 @@ from types import ModuleType
 from derivations.audit.results import Report, Result
 from derivations.audit.runner import Runner
 from derivations.errors import InputError, did_you_mean
+from derivations.readers.files.kinds import DOCUMENTS, is_manuscript
 
 PAPERS, COLLECTIONS = "derivations.papers", "derivations.collections"
 
@@ -20,8 +21,6 @@ PAPERS, COLLECTIONS = "derivations.papers", "derivations.collections"
 _FILE_AUDITS = {
     ".py": ("lemmas", "audit_program"),
     ".jsonl": ("claims", "audit_claim_file"),
-    ".tex": ("documents", "audit_document"),
-    ".md": ("documents", "audit_document"),
 }
 
 
@@ -69,24 +68,33 @@ def _registered(*groups: str) -> dict[str, EntryPoint]:
 
 def _distinct(names: Iterable[str]) -> list[str]:
     """Each result once, since its source and id are a key."""
-    distinct = dict.fromkeys(os.path.normpath(name) if _file_audit(name) else name for name in names)
+    distinct = dict.fromkeys(map(_normalised, names))
     return [name for name in distinct if ":" not in name or name.partition(":")[0] not in distinct]
 
 
+def _normalised(name: str) -> str:
+    short = os.path.normpath(name)
+    return short if _file_audit(name) and _file_audit(short) else name
+
+
 def _file_audit(name: str) -> tuple[str, str] | None:
-    return _FILE_AUDITS.get(Path(name).suffix.lower())
+    """A collection keeps its name beside a folder that has it too, which is then `./name`."""
+    if handler := _FILE_AUDITS.get(Path(name).suffix.lower()):
+        return handler
+    is_document = name and is_manuscript(Path(name)) and name not in collection_names()
+    return ("documents", "audit_document") if is_document else None
 
 
 def _audit_named(name: str, runner: Runner) -> Iterable[Result]:
     if handler := _file_audit(name):
-        if not os.path.isfile(name):
+        if handler in _FILE_AUDITS.values() and not os.path.isfile(name):
             raise InputError("not a file" if os.path.exists(name) else "no such file", name)
         module, function = handler
         results: Iterable[Result] = getattr(import_module(f"{__package__}.{module}"), function)(Path(name), runner)
         return results
     source, colon, only = name.partition(":")
     if source not in collection_names() and (os.path.exists(name) or Path(source).suffix or os.sep in source):
-        raise InputError(f"a target is a collection, or a whole file that ends in {', '.join(_FILE_AUDITS)}", name)
+        raise InputError(f"a target is a collection, or a whole file: .py, .jsonl, or {DOCUMENTS}", name)
     package = collection(source)
     from derivations.audit.lemmas import audit_collection
 

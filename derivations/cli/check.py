@@ -6,6 +6,7 @@ import argparse
 import sys
 
 from derivations.cli.options import add_audit_options, audit_options
+from derivations.readers.files.kinds import DOCUMENTS
 
 HELP = "Audit files, collections or single results."
 
@@ -15,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "targets",
         nargs="*",
         metavar="TARGET",
-        help="a .tex, .md or .jsonl file; a .py file, which is run; a collection; or COLLECTION:ID "
+        help=f"{DOCUMENTS}; a .jsonl file; a .py file, which is run; a collection; or COLLECTION:ID "
         "(default: every installed paper)",
     )
     parser.add_argument("--json", action="store_true", help="write the report as JSON")

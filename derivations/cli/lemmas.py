@@ -7,12 +7,13 @@ import sys
 from pathlib import Path
 
 from derivations.errors import InputError
+from derivations.readers.files.kinds import DOCUMENTS
 
-HELP = "Write the steps of a .tex or .md file as a Python lemma file."
+HELP = "Write the steps of a document as a Python lemma file."
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("document", type=Path, metavar="DOCUMENT", help="a .tex or .md file")
+    parser.add_argument("document", type=Path, metavar="DOCUMENT", help=DOCUMENTS)
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="a new file (default: standard output)")
 
 
@@ -20,8 +21,6 @@ def run(args: argparse.Namespace) -> int:
     from derivations.readers.latex.document import read_document
     from derivations.reports.lemma_file import lemma_file
 
-    if args.document.suffix.lower() not in (".tex", ".md"):
-        raise InputError("this is no .tex or .md file", str(args.document))
     source = lemma_file(read_document(args.document))
     if not args.output:
         sys.stdout.write(source)

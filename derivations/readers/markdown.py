@@ -124,6 +124,7 @@ def _without_code(source: str) -> str:
         first, end = block.map
         if block.info.strip() in ("math", "{math}"):
             lines[first] = lines[end - 1] = "$$"
+            lines[first:end] = [re.sub(r"^\s*:(?:label|name): *(\S+)", r"\\label{\1}", x) for x in lines[first:end]]
         elif block.info.startswith("{prf:"):
             lines[first], lines[end - 1] = ":::" + block.info, ":::"
         elif block.type == "code_block" and _is_admonition(lines[:first]):

@@ -83,7 +83,7 @@ def test_targets_and_options_mix_and_a_repeated_target_counts_once(run):
         (["check", "missing.tex"], "missing.tex: no such file"),
         (["check", "claims.jsonl", "broken.jsonl"], "broken.jsonl:2: unknown function 'lg'"),
         (["check", "paper.pdf"], "paper.pdf: a target is a collection, or a whole file"),
-        (["check", "."], "a target is a collection"),
+        (["check", "."], "holds no LaTeX or Markdown document"),
         (["check", "claims.jsonl:true"], "a whole file"),
         (["check", "clasical"], "did you mean 'classical'?"),
         (["check", "\x1b[2J.md"], r"\x1b[2J.md: no such file"),

@@ -16,20 +16,18 @@ from derivations.readers.latex.scopes import Life, Scope
 from derivations.readers.latex.sentences import PREVIOUS, SentenceReader, Statement
 from derivations.readers.latex.steps import DisplayedStep
 from derivations.readers.latex.symbols import Symbols, label, read_name
-from derivations.readers.markdown import markdown_tokens
+from derivations.readers.manuscripts import read_manuscript
 from derivations.readers.math.notation import plain
 from derivations.readers.prose import wording
 from derivations.readers.prose.logarithms import Bases, bases_throughout, convention
-from derivations.readers.tex.macros import Expander, read_source
 from derivations.readers.tex.outline import Begin, Directive, End, Event, Label, Sentence, events
-from derivations.readers.tex.tokens import Tokens, UnreadError, tokenise
+from derivations.readers.tex.tokens import Tokens, UnreadError
 
 _SHORT = ("definition", "assumption")  # hold on after their end, which is that of a paragraph unless it is marked
 
 
 def read_document(path: Path, spellings: Mapping[str, Term | Symbol] | None = None) -> list[DisplayedStep]:
-    tokeniser = markdown_tokens if path.suffix.lower() == ".md" else tokenise
-    outline = list(events(Expander(path, list(tokeniser(read_source(path), str(path))))))
+    outline = list(events(read_manuscript(path).tokens))
     symbols = symbol_table(spellings or {})
     sentences = [event for event in outline if isinstance(event, Sentence)]
     symbols.log_bases = bases_throughout(sentences)

@@ -5,6 +5,7 @@ A token that comes from a macro's body is placed where the macro was used, and a
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Iterator
 from operator import eq, gt, lt
@@ -12,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from derivations.errors import InputError
+from derivations.readers.files.sources import Sources
 from derivations.readers.math.notation import commands
 from derivations.readers.tex.branches import BRANCHING, NO_VALUE, STARRED, Branches
 from derivations.readers.tex.stream import Stream
@@ -26,7 +28,6 @@ from derivations.readers.tex.tokens import (
     tokenise,
 )
 
-LARGEST_FILE = 10_000_000
 MOST_EXPANSION = 200_000  # tokens that one use of a macro may come to
 THEOREM = "%theorem "  # followed by an environment's name and its heading
 _LONGEST_NAME = 200  # of a file
@@ -50,22 +51,11 @@ class Macro(NamedTuple):
     is_final: bool = False  # \let to a built-in command, which keeps its meaning if that is redefined
 
 
-def read_source(path: Path) -> str:
-    try:
-        if path.stat().st_size > LARGEST_FILE:
-            raise InputError(f"a document may have at most {LARGEST_FILE:,} bytes", str(path))
-        return path.read_text("utf-8-sig")
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", str(path)) from None
-    except UnicodeDecodeError as error:
-        line = error.object[: error.start].count(b"\n") + 1
-        raise InputError("this is not UTF-8; save the file as UTF-8", str(path), line) from None
-
-
 class Expander:
-    def __init__(self, path: Path, tokens: Tokens) -> None:
-        self.stream, self.folder = Stream([*tokenise(_UNIVERSAL), *tokens]), path.parent
-        self.open_files = [(path.resolve(), False)]  # each with whether only its definitions are wanted
+    def __init__(self, root: str, sources: Sources, read: Callable[[str], Tokens]) -> None:
+        self.stream, self.folder = Stream([*tokenise(_UNIVERSAL), *read(root)]), Path(root).parent
+        self.sources, self.read = sources, read
+        self.open_files = [(Path(sources.identity(root)), False)]  # each with whether only its definitions are wanted
         self.macros: dict[str, Macro | None] = {}
         self.groups: list[dict[str, Macro | None]] = []  # what to restore at the end of each
         self.flags: dict[str, bool] = {r"\iftrue": True, r"\iffalse": False, r"\ifmmode": True}
@@ -114,6 +104,8 @@ class Expander:
             self.groups.append({})
         elif text == "}" and self.groups:
             self.macros |= self.groups.pop()
+        elif text == "$" and self.stream.peek() == r"\def":
+            return [token, token.respelt(SPACE)]
         elif macro := self.macros.get(text):
             return self.use(macro, token)
         elif text in self.primitives:
@@ -335,27 +327,27 @@ class Expander:
                 self.stream.push(list(tokenise(_PHYSICS)))
             elif (
                 0 < len(name) < _LONGEST_NAME
-                and (path := self.folder / f"{name}.sty").is_file()
-                and not _is_house_style(read_source(path))
+                and self.sources.has(str(path := self.folder / f"{name}.sty"))
+                and not _is_house_style(self.sources.read(str(path)))
             ):
                 self.include(path.name if path.parent == self.folder else f"{name}.sty", token, definitions_only=True)
 
     def include(self, name: str, token: Token, definitions_only: bool = False) -> bool:
         folders = (self.folder, Path(token.file).parent)
-        path = next(
-            (p for f in folders for p in (f / f"{name}.tex", f / name) if len(name) < _LONGEST_NAME and p.is_file()),
-            None,
-        )
+        paths = (os.path.normpath(p) for f in folders for p in (f / f"{name}.tex", f / name))
+        path = next(map(Path, filter(self.sources.has, paths)), None)
         if not path:
             return False
         opened = [file for file, _ in self.open_files]
-        if path.resolve() in opened:
+        if Path(self.sources.identity(str(path))) in opened:
             if self.open_files[-1][1]:
                 return True  # a preamble's main file reads the fragment that named it
-            circle = " → ".join(file.name for file in (*opened[opened.index(path.resolve()) :], path))
+            circle = " → ".join(
+                file.name for file in (*opened[opened.index(Path(self.sources.identity(str(path)))) :], path)
+            )
             raise InputError(rf"circular \input: {circle}", token.file, token.line)
-        self.open_files.append((path.resolve(), definitions_only or self.open_files[-1][1]))
-        self.stream.push([*tokenise(read_source(path), str(path)), token.respelt(_END_OF_FILE)])
+        self.open_files.append((Path(self.sources.identity(str(path))), definitions_only or self.open_files[-1][1]))
+        self.stream.push([*self.read(str(path)), token.respelt(_END_OF_FILE)])
         return True
 
     def endinput(self, token: Token) -> None:

@@ -1,0 +1,1 @@
+"""Where a document's text comes from: files, folders, archives and notebooks."""
