@@ -26,7 +26,8 @@ MEMBERS = {
     derivations.Report: "exit_status results",
     Result: """citation corrected counterexample errata erratum file given id kind line model reason rests_on seconds
         source statement steps title uses verdict""",
-    Step: "by claim column counterexample equation erratum file given line model reason stuck suggestion uses verdict",
+    Step: """by claim column counterexample equation erratum file given line model provided reason stuck suggestion
+        uses verdict""",
     Counterexample: "fails sides undefined values",
     Lemma: "bound chain choose corrected qed step use",
     Citation: "bound",

@@ -158,6 +158,7 @@ class Graph:
             counterexample=own.step.counterexample if own.step.verdict == Verdict.REFUTED else None,
             model=own.step.model,
             erratum=node.erratum,
+            inherited_errata=tuple(dict.fromkeys(n for other in self._edges[node] for n in _faults(judged[other]))),
             corrected=node.correction.id if node.correction else None,
             citation=node.source if isinstance(node, Citation) else None,
             seconds=sum(self._seconds[part] for part in parts),
@@ -210,6 +211,15 @@ class Graph:
 def _as_step(step: Step) -> Step:
     """A case that cannot arise is shown as vacuous, but is a valid part of a proof."""
     return replace(step, verdict=Verdict.PROVED) if step.verdict == Verdict.VACUOUS else step
+
+
+def _faults(result: Result) -> Iterator[str | None]:
+    """The erratum of each error that makes a gap of what uses this result, or None where there is none."""
+    if result.verdict in (Verdict.REFUTED, Verdict.VACUOUS):
+        yield result.erratum
+    elif result.verdict == Verdict.GAP:
+        yield from (step.erratum for step in result.steps if step.verdict.alarm)
+        yield from result.inherited_errata
 
 
 def _inherited(verdict: Verdict) -> Verdict:

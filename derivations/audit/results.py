@@ -16,10 +16,12 @@ class Verdict(StrEnum):
 
     REFUTED = "refuted"
     VACUOUS = "vacuous"
+    SUSPECT = "suspect"
     GAP = "gap"
     UNREAD = "unread"
     NEEDS_FACT = "needs-fact"
     OPEN = "open"
+    HOLDS_IF = "holds-if"
     CITED = "cited"
     PROVED = "proved"
     DEFINITION = "definition"
@@ -29,6 +31,15 @@ class Verdict(StrEnum):
         """Whether `--strict` accepts it."""
         return self in (Verdict.CITED, Verdict.PROVED, Verdict.DEFINITION)
 
+    @property
+    def undecided(self) -> bool:
+        return self in (Verdict.UNREAD, Verdict.NEEDS_FACT, Verdict.OPEN)
+
+    @property
+    def alarm(self) -> bool:
+        """Whether there is evidence against it."""
+        return self in (Verdict.REFUTED, Verdict.SUSPECT)
+
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
     return min(verdicts, key=list(Verdict).index, default=Verdict.DEFINITION)
@@ -36,9 +47,8 @@ def worst(verdicts: Iterable[Verdict]) -> Verdict:
 
 def verdict_of_proof(steps: Iterable[Step], used: Iterable[Verdict] = ()) -> Verdict:
     """The verdict of a statement that is not itself refuted, from its steps and the results that they use."""
-    demoted = {Verdict.REFUTED: Verdict.GAP, Verdict.CITED: Verdict.PROVED, Verdict.DEFINITION: Verdict.PROVED}
     verdicts = (*(step.verdict for step in steps), *used)
-    return worst(demoted.get(verdict, verdict) for verdict in verdicts)
+    return worst(Verdict.GAP if v.alarm else Verdict.PROVED if v.sound else v for v in verdicts)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +66,7 @@ class Step:
     verdict: Verdict
     claim: Term | None = None  # None if it was not read
     given: tuple[Term, ...] = ()
+    provided: tuple[str, ...] = ()  # the further premises from which a `holds-if` step was proved
     chosen: Term | None = None  # a new name: the step is that some value of it meets the claim
     text: str = ""  # as it was written, where that is known
     decimals: tuple[str, ...] = ()  # the numbers that were written as decimals, to show them so
@@ -66,12 +77,13 @@ class Step:
     file: str | None = None
     line: int | None = None
     column: int | None = None
-    counterexample: Counterexample | None = None  # for `needs-fact`, the point that breaks it as it was read
+    counterexample: Counterexample | None = None  # if it is not refuted, the point that breaks it as it was read
     model: Mapping[str, Any] | None = None  # the finite model on which that lives, as JSON data
     suggestion: str | None = None  # a repair that was proved, or the directive that would settle it
     stuck: Term | None = None  # the subgoal at which the prover stopped
     erratum: str | None = None  # it is recorded as false, with this note
     uses: tuple[str, ...] = ()  # ids of the results that it instantiates
+    is_missing_file: bool = False  # it stands for an included file that could not be read
     seconds: float = 0.0
 
 
@@ -94,6 +106,9 @@ class Result:
     counterexample: Counterexample | None = None  # to the statement itself
     model: Mapping[str, Any] | None = None  # the finite model on which that lives, as JSON data
     erratum: str | None = None  # the statement itself is recorded as false, with this note
+    inherited_errata: tuple[
+        str | None, ...
+    ] = ()  # a note for each fault of another that it leans on; None if unrecorded
     corrected: str | None = None  # the id of its repair
     citation: str | None = None  # where a cited result comes from
     uses: tuple[str, ...] = ()  # its edges in the graph: ids, as "source:id" if of another source
@@ -120,10 +135,11 @@ class Result:
         """Whether it makes the exit status 1. An erratum is a strict xfail: what it names must be refuted."""
         if any((part.verdict == Verdict.REFUTED) != (part.erratum is not None) for part in self.parts):
             return True
-        covered = Verdict.GAP if self.errata else None
-        return strict and any(
-            not part.verdict.sound and part.verdict not in (Verdict.REFUTED, covered) for part in self.parts
-        )
+        is_accounted_for = bool(self.errata or self.inherited_errata) and None not in self.inherited_errata
+        verdicts = {part.verdict for part in self.parts} - {Verdict.REFUTED, Verdict.GAP if is_accounted_for else None}
+        if strict:
+            return not all(verdict.sound for verdict in verdicts)
+        return self.verdict == Verdict.VACUOUS or not verdicts.isdisjoint((Verdict.SUSPECT, Verdict.GAP))
 
 
 def result_of_step(step: Step, id: str, source: str) -> Result:
@@ -151,12 +167,18 @@ class Tally:
     steps: Counter[Verdict] = field(default_factory=Counter)
     errata: int = 0  # results that have one
     failures: int = 0
+    missing_files: list[str] = field(default_factory=list)  # a sentence on each
 
     def add(self, result: Result) -> Result:
         self.results[result.verdict] += 1
         self.steps.update(step.verdict for step in result.steps)
         self.errata += bool(result.errata)
         self.failures += result.fails(self.strict)
+        self.missing_files += [
+            f"An included file is missing, at {step.file}:{step.line}: {step.reason or step.text}"
+            for step in result.steps
+            if step.is_missing_file
+        ]
         return result
 
     @property
@@ -164,8 +186,19 @@ class Tally:
         return (self.results + self.steps).keys() <= {Verdict.DEFINITION, Verdict.CITED}
 
     @property
+    def decided_nothing(self) -> bool:
+        """Nor cited anything."""
+        return all(verdict.undecided or verdict == Verdict.DEFINITION for verdict in self.results + self.steps)
+
+    @property
+    def notices(self) -> list[str]:
+        """What fails the run as a whole. A report says this first."""
+        nothing = "Nothing was checked." if self.checked_nothing else "Nothing was decided."
+        return [*self.missing_files, *[nothing] * self.decided_nothing]
+
+    @property
     def exit_status(self) -> int:
-        return int(self.failures > 0 or (self.strict and self.checked_nothing))
+        return int(self.failures > 0 or bool(self.notices) or (self.strict and self.checked_nothing))
 
 
 @dataclass(frozen=True)

@@ -77,7 +77,7 @@ def _run(argv: Sequence[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="derivations",
         description="Check the mathematics of a paper: each step is proved, or refuted with an exact counterexample.",
-        epilog="Exit status: 0 nothing refuted, 1 something refuted, 2 bad input, 3 an internal error.",
+        epilog="Exit status: 0 no error found, 1 an error found or nothing decided, 2 bad input, 3 an internal error.",
     )
     parser.add_argument("--version", action="version", version=_version() if "--version" in argv else "")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import sys
+from collections.abc import Iterator
 
 from derivations.cli.options import add_audit_options, audit_options
 from derivations.readers.files.kinds import DOCUMENTS
@@ -21,16 +22,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--json", action="store_true", help="write the report as JSON")
     parser.add_argument("--verbose", "-v", action="store_true", help="show every statement and step")
-    parser.add_argument("--strict", action="store_true", help="also exit 1 if anything is left undecided")
+    parser.add_argument("--strict", action="store_true", help="also exit 1 if anything is undecided or holds-if")
     add_audit_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     from contextlib import closing, redirect_stdout
-    from shutil import copyfileobj
-    from tempfile import TemporaryFile
 
-    from derivations.audit.results import Tally
+    from derivations.audit.results import Result, Tally
     from derivations.audit.runner import Runner
     from derivations.audit.targets import audit
     from derivations.reports.json_report import write_json
@@ -43,19 +42,17 @@ def run(args: argparse.Namespace) -> int:
         Runner(**audit_options(args), watch=progress.update) as runner,
         redirect_stdout(sys.stderr),  # What a .py target prints is no part of the report.
     ):
-        results = map(tally.add, audit(args.targets, runner))
+
+        def results() -> Iterator[Result]:
+            yield from map(tally.add, audit(args.targets, runner))
+            progress.clear()
+
         if args.json:
-            # Held back on disk, so that a program reads a whole document or nothing.
-            with TemporaryFile("w+") as draft:
-                write_json(results, draft)
-                progress.clear()
-                draft.seek(0)
-                copyfileobj(draft, output)
+            write_json(results(), output)
         else:
             terminal = Terminal(output, args.verbose)
-            for result in results:
+            for result in results():
                 progress.clear()
                 terminal.result(result)
-            progress.clear()
             terminal.summary(tally)
     return tally.exit_status

@@ -4,20 +4,28 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
+from shutil import copyfileobj
+from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
-from derivations.audit.results import Counterexample, Result, Step
+from derivations.audit.results import Counterexample, Result, Step, Tally
 from derivations.kernel.terms import Term
 from derivations.printing import show
 
 FORMAT = 1
+_LARGEST_IN_MEMORY = 1 << 20  # bytes
 
 
 def write_json(results: Iterable[Result], file: IO[str]) -> None:
-    """One JSON document, with each result on a line of its own."""
-    file.write(f'{{"format": {FORMAT}, "results": [')
-    for position, result in enumerate(results):
-        file.write("," * (position > 0) + "\n  " + json.dumps(_result(result)))
+    """One JSON document, with each result on a line of its own. It is held back, so that it is whole or absent."""
+    tally = Tally()
+    with SpooledTemporaryFile(_LARGEST_IN_MEMORY, "w+") as draft:
+        for position, result in enumerate(results):
+            draft.write("," * (position > 0) + "\n  " + json.dumps(_result(tally.add(result))))
+        notices = f'"notices": {json.dumps(tally.notices)}, ' if tally.notices else ""
+        file.write(f'{{"format": {FORMAT}, {notices}"results": [')
+        draft.seek(0)
+        copyfileobj(draft, file)
     file.write("\n]}\n")
 
 
@@ -49,6 +57,7 @@ def _step(step: Step) -> dict[str, Any]:
     return {
         "claim": _text(step.claim) or step.text,
         "given": [show(hypothesis) for hypothesis in step.given],
+        "provided": step.provided,
         "equation": step.equation,
         "file": step.file,
         "line": step.line,

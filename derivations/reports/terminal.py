@@ -21,10 +21,12 @@ from derivations.reports.digests import LONG_REPORT, MOST_ENTRIES, assumed, coun
 _STYLES = {
     Verdict.REFUTED: "bold red",
     Verdict.VACUOUS: "magenta",
+    Verdict.SUSPECT: "bold red",
     Verdict.GAP: "red",
     Verdict.UNREAD: "yellow",
     Verdict.NEEDS_FACT: "yellow",
     Verdict.OPEN: "yellow",
+    Verdict.HOLDS_IF: "cyan",
     Verdict.CITED: "cyan",
     Verdict.PROVED: "green",
     Verdict.DEFINITION: "dim",
@@ -50,8 +52,25 @@ class Terminal:
         self.verbose = verbose
         self.source: str | None = None
         self.findings: list[Text] = []
+        self.seen = Tally()
+        self.held: list[Result] = []
+        self.said: set[str] = set()
 
     def result(self, result: Result) -> None:
+        """It waits while a notice may have to come first: until something is decided, and throughout a document."""
+        self.held.append(self.seen.add(result))
+        if result.kind != "display" and not self.seen.decided_nothing:
+            self._release()
+
+    def _release(self) -> None:
+        if notices := [notice for notice in self.seen.notices if notice not in self.said]:
+            self._write(_line((notice, "bold red")) for notice in notices)
+            self.said.update(notices)
+        for result in self.held:
+            self._result(result)
+        self.held.clear()
+
+    def _result(self, result: Result) -> None:
         if result.source != self.source:
             self._write([Text()] * (self.source is not None) + [_line((result.source, "bold underline"))])
             self.source = result.source
@@ -65,9 +84,11 @@ class Terminal:
         self._write([_headline(step.verdict, 0, (_claim(step), "")), *_detail_lines(_step_details(step), _MARGIN)])
 
     def summary(self, tally: Tally) -> None:
+        self._release()
         if self.findings and tally.results.total() > LONG_REPORT:  # the end is what stays on the screen
             self._write([Text(), Text("Findings", "bold underline"), *self.findings])
-        self._write([Text()] * (self.source is not None) + list(_summary_lines(tally)))
+        if tally.results:
+            self._write([Text(), *_summary_lines(tally)])
 
     def _write(self, lines: Iterable[Text]) -> None:
         self.console.print(Text("\n").join(lines))
@@ -163,9 +184,11 @@ def _result_details(result: Result, verbose: bool, whole: bool = False) -> Itera
 
 def _step_details(step: Step, model: Iterable[_Detail] = ()) -> Iterator[_Detail]:
     yield from _listed("given", (show(hypothesis, step.decimals) for hypothesis in step.given))
+    yield from (("provided", premise) for premise in step.provided)
     yield "read with", "; ".join(step.conventions)
     yield "by", step.by
-    if step.verdict != Verdict.PROVED and not (step.verdict == Verdict.REFUTED and step.counterexample):
+    is_explained = step.provided or (step.verdict == Verdict.REFUTED and step.counterexample)
+    if step.verdict != Verdict.PROVED and not is_explained:
         yield "reason", step.reason
     yield from model
     label = "counterexample" if step.verdict == Verdict.REFUTED else "breaks at"
@@ -207,14 +230,13 @@ def _erratum(part: Result | Step) -> Iterator[_Detail]:
 
 
 def _summary_lines(tally: Tally) -> Iterator[Text]:
-    if tally.results:
-        yield _counts(tally.results, "result")
+    yield _counts(tally.results, "result")
     if tally.steps and tally.steps != tally.results:
         yield _counts(tally.steps, "step")
-    undecided = sum(tally.steps[verdict] for verdict in (Verdict.UNREAD, Verdict.NEEDS_FACT, Verdict.OPEN))
+    undecided = sum(tally.steps[verdict] for verdict in Verdict if verdict.undecided)
     if undecided:
         yield Text(f"Not decided: {undecided:,} of {counted(tally.steps.total(), 'step')}.", "yellow")
-    if tally.checked_nothing:
+    if tally.checked_nothing and not tally.decided_nothing:
         yield Text("Nothing was checked.", "yellow")
     if tally.errata:
         yield Text(f"Recorded errata: {counted(tally.errata, 'result')}.")

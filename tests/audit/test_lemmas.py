@@ -65,6 +65,9 @@ def test_an_error_spreads_as_a_gap():
     assert verdicts(second) == ("gap", ["gap"])
     assert second.uses == ("broken",)
     assert not any(result.fails() for result in report)
+    assert check(heir).exit_status() == 0
+    wrong.erratum = None
+    assert check(heir).exit_status() == 1
 
 
 def test_a_false_statement_is_refuted_and_its_repair_proved():

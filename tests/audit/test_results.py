@@ -3,14 +3,14 @@ import pytest
 from derivations.audit.results import Report, Result, Step, Verdict, verdict_of_proof, worst
 
 
-def result(verdict, *steps, erratum=None, id="lemma", source="paper"):
+def result(verdict, *steps, id="lemma", source="paper", **more):
     """A step is its verdict, with a star if an erratum names it."""
     made = tuple(Step(verdict=Verdict(s.rstrip("*")), erratum="wrong" if "*" in s else None) for s in steps)
-    return Result(id=id, source=source, verdict=Verdict(verdict), steps=made, erratum=erratum)
+    return Result(id=id, source=source, verdict=Verdict(verdict), steps=made, **more)
 
 
 def test_verdicts_run_from_worst_to_best():
-    assert " ".join(Verdict) == "refuted vacuous gap unread needs-fact open cited proved definition"
+    assert " ".join(Verdict) == "refuted vacuous suspect gap unread needs-fact open holds-if cited proved definition"
     assert worst([Verdict.PROVED, Verdict.UNREAD, Verdict.OPEN]) == "unread"
 
 
@@ -22,6 +22,8 @@ def test_verdicts_run_from_worst_to_best():
         (["open", "refuted"], [], "gap"),
         (["proved"], ["refuted"], "gap"),
         (["proved"], ["gap"], "gap"),
+        (["proved"], ["suspect"], "gap"),
+        (["proved", "holds-if"], ["cited"], "holds-if"),
         (["proved"], ["open"], "open"),
         (["open", "needs-fact"], [], "needs-fact"),
     ],
@@ -34,11 +36,17 @@ def test_the_verdict_of_a_proof(steps, used, verdict):
     ("found", "plain", "strict"),
     [
         (result("proved", "proved", "cited"), 0, 0),
-        (result("open", "open"), 0, 1),
-        (result("vacuous", "vacuous"), 0, 1),
+        (result("open", "open", "proved"), 0, 1),
+        (result("holds-if", "holds-if"), 0, 1),
+        (result("suspect", "suspect", "proved"), 1, 1),
+        (result("vacuous", "vacuous"), 1, 1),
+        (result("proved", "vacuous", "proved"), 0, 1),
         (result("refuted"), 1, 1),
         (result("gap", "refuted"), 1, 1),
-        (result("gap", "proved"), 0, 1),
+        (result("gap", "proved"), 1, 1),
+        (result("gap", "gap", inherited_errata=("wrong",)), 0, 0),
+        (result("gap", "gap", inherited_errata=("wrong", None)), 1, 1),
+        (result("gap", "refuted*", "gap", inherited_errata=(None,)), 1, 1),
         (result("gap", "refuted*", "proved"), 0, 0),
         (result("refuted", "refuted*", erratum="false"), 0, 0),
         # An erratum covers only what it names.
@@ -50,7 +58,10 @@ def test_the_verdict_of_a_proof(steps, used, verdict):
         (result("proved", "proved*"), 1, 1),
         (result("open", "open*"), 1, 1),
         (result("gap", "refuted*", erratum="false"), 1, 1),
-        (result("definition"), 0, 1),
+        # Something must be decided or cited.
+        (result("definition"), 1, 1),
+        (result("unread", "unread", "needs-fact", "open"), 1, 1),
+        (result("cited"), 0, 1),
     ],
 )
 def test_exit_status(found, plain, strict):
@@ -58,8 +69,8 @@ def test_exit_status(found, plain, strict):
     assert (report.exit_status(), report.exit_status(strict=True)) == (plain, strict)
 
 
-def test_an_empty_report_fails_only_when_strict():
-    assert (Report(()).exit_status(), Report(()).exit_status(strict=True)) == (0, 1)
+def test_an_empty_report_fails():
+    assert (Report(()).exit_status(), Report(()).exit_status(strict=True)) == (1, 1)
 
 
 def test_a_result_is_found_by_its_id_unless_two_share_it():

@@ -66,7 +66,7 @@ def test_a_witness_has_every_declared_variable_but_the_indices(run):
 
 
 @pytest.mark.parametrize(
-    ("claims", "plain", "strict"), [([TRUE], 0, 0), ([FALSE], 1, 1), ([VACUOUS], 0, 1), ([], 0, 1)]
+    ("claims", "plain", "strict"), [([TRUE], 0, 0), ([FALSE], 1, 1), ([VACUOUS], 1, 1), ([], 1, 1)]
 )
 def test_exit_status(run, claims, plain, strict):
     assert (run("check", saved(*claims))[0], run("check", saved(*claims), "--strict")[0]) == (plain, strict)

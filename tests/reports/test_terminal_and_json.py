@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from derivations.audit.results import Counterexample, Report, Result, Step, Verdict, result_of_step
+from derivations import export
+from derivations.audit.results import Counterexample, Report, Result, Step, Verdict, result_of_step, worst
 from derivations.kernel.terms import num
 from derivations.readers.text import Reader
 from derivations.reports import progress
@@ -82,6 +83,7 @@ def test_the_json_format_is_pinned():
     step = {
         "claim": "x + a[1] <= x**2",
         "given": ["x > 0"],
+        "provided": [],
         "equation": "7",
         "file": "paper.py",
         "line": 12,
@@ -196,6 +198,37 @@ def test_an_erratum_that_no_longer_holds_is_pointed_out():
 
 def test_an_empty_report_says_so():
     assert shown() == "Nothing was checked.\n"
+
+
+def display(*steps):
+    return Result(id="line-1", source="paper.tex", kind="display", verdict=worst(s.verdict for s in steps), steps=steps)
+
+
+@pytest.mark.parametrize(
+    ("last", "notice"),
+    [
+        (OPEN, "Nothing was decided."),
+        (
+            Step(verdict=Verdict.UNREAD, reason="no proofs.tex", file="paper.tex", line=9, is_missing_file=True),
+            "An included file is missing, at paper.tex:9: no proofs.tex",
+        ),
+    ],
+)
+def test_what_fails_the_whole_run_is_said_first(last, notice):
+    results = display(PROVED if last.is_missing_file else OPEN), replace(display(last), id="line-9")
+    assert shown(*results).splitlines()[:2] == [notice, "paper.tex"]
+    assert as_json(*results)["notices"] == [notice]
+    assert Report(results).exit_status() == 1
+    assert all(notice in export(Report(results), format=format) for format in ("latex", "html"))
+
+
+def test_every_report_shows_premises_and_the_evidence_for_a_slip():
+    holds = replace(PROVED, verdict=Verdict.HOLDS_IF, provided=("n is a positive integer", "its sums exist"))
+    slip = replace(REFUTED, verdict=Verdict.SUSPECT, reason="one sign mends it", suggestion="swap it", erratum=None)
+    report = Report((display(holds, slip),))
+    for text in (str(report), export(report, format="latex"), export(report, format="html")):
+        assert all(part in text for part in ("holds-if", *holds.provided, "suspect", slip.reason, slip.suggestion))
+    assert as_json(*report.results)["results"][0]["steps"][0]["provided"] == list(holds.provided)
 
 
 def test_colour_is_for_terminals_that_want_it(monkeypatch):

@@ -13,15 +13,17 @@ from derivations.audit.targets import collection, collection_names
 from derivations.kernel.terms import Term, subterms
 from derivations.models.vocabulary.words import word_of
 from derivations.reports.digests import LONG_REPORT, assumed, counted, finding, terms_of
-from derivations.reports.export.blocks import Inline, Key, Reference, Table, series
+from derivations.reports.export.blocks import Inline, Key, Reference, Strong, Table, series
 
 MEANINGS = {
     Verdict.REFUTED: "there is an exact counterexample",
     Verdict.VACUOUS: "its hypotheses contradict each other",
+    Verdict.SUSPECT: "it fails at an exact point, and is probably a slip",
     Verdict.GAP: "its proof has a false step, or leans on one; it may still be true",
     Verdict.UNREAD: "the notation was not understood, so nothing was checked",
     Verdict.NEEDS_FACT: "it does not follow from what was read",
     Verdict.OPEN: "neither a proof nor a counterexample was found",
+    Verdict.HOLDS_IF: "the kernel proved it from what was read and from the premises that are listed",
     Verdict.CITED: "it is taken on trust from its source",
     Verdict.PROVED: "the kernel checked every step, assuming only the cited facts that are listed",
     Verdict.DEFINITION: "there is nothing to prove",
@@ -30,8 +32,10 @@ MEANINGS = {
 COLOURS = {
     Verdict.REFUTED: "B3261E",
     Verdict.VACUOUS: "8E24AA",
+    Verdict.SUSPECT: "C2185B",
     Verdict.GAP: "C2570C",
     **dict.fromkeys((Verdict.UNREAD, Verdict.NEEDS_FACT, Verdict.OPEN), "8A6D00"),
+    Verdict.HOLDS_IF: "00737A",
     Verdict.CITED: "1F5FA8",
     Verdict.PROVED: "1B7337",
     Verdict.DEFINITION: "666666",
@@ -116,15 +120,17 @@ class Catalogue:
         return Reference(key_of(found)) if found else name
 
     def summary(self) -> Iterator[list[Inline]]:
+        tally = self.report.tally()
+        for notice in tally.notices:
+            yield [Strong(notice.rstrip(".") + ".")]
         for source in filter(self.sources.__contains__, collection_names()):
             if about := collection(source).__doc__:
                 yield [re.sub(r'"(.*?)"', r"“\1”", " ".join(about.split()))]
-        tally = self.report.tally()
         for noun, counts in (("result", tally.results), ("step", tally.steps)):
             listed = series(([f"{counts[v]:,} ", v] for v in Verdict if counts[v]), ", ")
             if total := counts.total():
                 yield [f"{counted(total, noun)}: ", *listed, "."]
-        if tally.checked_nothing:
+        if tally.checked_nothing and not tally.decided_nothing:
             yield ["Nothing was checked."]
 
     def legend(self) -> list[tuple[Verdict, str]]:

@@ -166,9 +166,13 @@ class Outline:
         """Why a step is not proved. A refuted one has its erratum instead."""
         if step.conventions:
             yield Paragraph([as_sentence(f"Read with: {'; '.join(step.conventions)}")], is_aside=True)
+        number = f"({step.equation}) " if step.equation else ""
+        if step.provided:
+            yield Paragraph([number, step.verdict, f", provided: {'; '.join(step.provided)}."], is_aside=True)
+            return
         if step.verdict in (Verdict.PROVED, Verdict.REFUTED) or not step.reason or (step.verdict.sound and step.uses):
             return
-        parts: list[Inline] = [f"({step.equation}) " if step.equation else "", step.verdict, f": {step.reason}."]
+        parts: list[Inline] = [number, step.verdict, f": {step.reason}."]
         if step.counterexample and step.counterexample.values:
             parts += [" It breaks at ", *self.point(step.counterexample), "."]
         if step.suggestion:
