@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import lru_cache
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from derivations.kernel.claims import RejectedError
 from derivations.kernel.enclosures import Evaluator
+from derivations.kernel.precision import precision
 from derivations.kernel.terms import ONE, TRUE, ZERO, Term, add, all_of, log, make, mentions, mul, ne, subterms
 
 MOST_BOXES = 50_000
@@ -90,7 +91,7 @@ def _condition(term: Term, x: Term, closed: bool) -> Term:
 def positive_on(term: Term, box: Box, given: Iterable[Term], boxes: int, strictly: bool) -> bool:
     """Whether the term is positive (or not negative) at all points of the box that meet the hypotheses."""
     pending, given = [box], [h for h in given if h.free <= box.keys()]
-    with ctx.workprec(80):
+    with precision(80):
         for _ in range(min(boxes, MOST_BOXES)):
             part = pending.pop()
             model = _TaylorModel(part)

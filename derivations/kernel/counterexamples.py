@@ -10,12 +10,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from flint import ctx, fmpq
+from flint import fmpq
 
 from derivations.kernel import terms
 from derivations.kernel.claims import Claim, RejectedError
 from derivations.kernel.definedness import defined, plainly_integer
 from derivations.kernel.enclosures import HOLDS_AT, PRECISIONS, Evaluator, OutOfReachError, UndefinedError, UnknownError
+from derivations.kernel.precision import precision
 from derivations.kernel.proofs import Proof, replay
 from derivations.kernel.terms import INFINITY, INTEGER, Symbol, Term, body_at, conjuncts, make, num, subterms
 
@@ -46,6 +47,7 @@ def is_opaque(claim: Claim) -> bool:
     )
 
 
+@precision()
 def confirm(claim: Claim, found: Counterexample, ask: Callable[[Claim], Proof | None] | None = None) -> Term:
     """The part of the conclusion that fails; or `RejectedError`. `ask` stands in for the certificate's proofs."""
     try:
@@ -108,7 +110,7 @@ class Point:
     def truth(self, formula: Term) -> bool | None:
         """Whether it is defined and holds; None if evaluation cannot tell."""
         for bits in precisions(formula):
-            with ctx.workprec(bits), suppress(UnknownError):
+            with precision(bits), suppress(UnknownError):
                 try:
                     return PointEvaluator(self).holds(formula)
                 except UndefinedError:

@@ -1,7 +1,7 @@
 """The value of a term at a point: an exact rational where it can be had, else an Arb ball that contains it.
 
 Three outcomes are kept apart: a value, `UndefinedError` (certainly outside a domain) and `UnknownError` (cannot
-tell, at this precision or within the size limits). Callers set the precision, with `flint.ctx.workprec`.
+tell, at this precision or within the size limits). Callers set the precision, with `precision`.
 """
 
 from __future__ import annotations
@@ -15,6 +15,7 @@ from typing import Any, TypeAlias
 
 from flint import arb, ctx, fmpq, fmpz
 
+from derivations.kernel.precision import precision
 from derivations.kernel.tails import Tail
 from derivations.kernel.terms import INFINITY, RELATIONS, Term, is_number, make
 
@@ -147,7 +148,7 @@ class Evaluator:
 def truth(formula: Term, point: Mapping[Term, Any] | None = None) -> bool | None:
     """Whether the formula holds, at rising precision; None if that stays unknown. May raise `UndefinedError`."""
     for bits in PRECISIONS:
-        with ctx.workprec(bits):
+        with precision(bits):
             try:
                 return Evaluator(point or {}).holds(formula)
             except OutOfReachError:

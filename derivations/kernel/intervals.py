@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from derivations.kernel.enclosures import Number, power, rational
+from derivations.kernel.precision import precision
 
 # A set of signs is a sum of these.
 NEGATIVE, NOUGHT, POSITIVE = 1, 2, 4
@@ -185,7 +186,7 @@ def _end(function: Callable[[fmpq], Number], at: Any, side: Callable[[arb], arb]
     if isinstance(at, _Infinite):
         return None
     try:
-        with ctx.workprec(64):
+        with precision(64):
             value = function(at)
             if isinstance(value, fmpq) and value.height_bits() <= _LONGEST_END:
                 return value

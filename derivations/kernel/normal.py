@@ -6,7 +6,7 @@ from abc import abstractmethod
 from functools import lru_cache, reduce
 from math import factorial
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from derivations.kernel import polynomials as poly
 from derivations.kernel.algebra import Algebra
@@ -14,6 +14,7 @@ from derivations.kernel.definedness import plainly_integer
 from derivations.kernel.enclosures import Evaluator
 from derivations.kernel.intervals import EVERYTHING, NEGATIVE, NOUGHT, OF_SIGNS, POSITIVE, SIGNS_OF, Interval, around
 from derivations.kernel.polynomials import UNIT, Monomial, Poly, monomial_term, term_of
+from derivations.kernel.precision import precision
 from derivations.kernel.terms import (
     BINDERS,
     FALSE,
@@ -330,7 +331,7 @@ def _enclosure(constant: Term) -> Interval | None:
     evaluator = Evaluator({})
     evaluator.terms_left = MOST_EVALUATED
     try:
-        with ctx.workprec(64):
+        with precision(64):
             return around(arb(evaluator.value(constant)))
     except ArithmeticError:
         return None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from derivations.kernel.claims import Goal, RejectedError
+from derivations.kernel.precision import precision
 from derivations.kernel.rules import RULES
 
 
@@ -16,6 +17,7 @@ class Proof(NamedTuple):
     parts: tuple[Proof, ...] = ()
 
 
+@precision()
 def replay(goal: Goal, proof: Proof) -> None:
     """Return if the certificate proves the goal; raise `RejectedError` if not."""
     pending = [(goal, proof)]

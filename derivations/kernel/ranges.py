@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import reduce
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from derivations.kernel.enclosures import OPERATIONS, Evaluator
 from derivations.kernel.intervals import (
@@ -21,6 +21,7 @@ from derivations.kernel.intervals import (
     point,
 )
 from derivations.kernel.polynomials import Monomial, Poly, monomial_term
+from derivations.kernel.precision import precision
 from derivations.kernel.terms import BINDERS, Term
 
 _ONE = point(fmpq(1))
@@ -97,7 +98,7 @@ class Ranges:
             case "sin" | "cos", [x]:
                 return _wave_range(op, x)
             case "pi", _:
-                with ctx.workprec(64):
+                with precision(64):
                     return around(Evaluator({}).value(term))
         return EVERYTHING
 
@@ -120,5 +121,5 @@ def _power_range(base: Interval, exponent: Interval) -> Interval:
 def _wave_range(op: str, x: Interval) -> Interval:
     if not x.is_bounded or max(-x.low, x.high) > 10**9:
         return _SIGN
-    with ctx.workprec(64):
+    with precision(64):
         return _SIGN.meet(around(OPERATIONS[op](arb(x.low).union(arb(x.high)))))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 from flint import fmpq
 
@@ -22,13 +22,17 @@ MOST_WORK = 50_000_000
 
 # `linear` takes each monomial for a variable. Only `integer` knows more of integers than that they are 1 apart.
 TACTICS = {
-    "linear": "smt",
-    "cylindrical": "(then simplify elim-term-ite tseitin-cnf nlsat)",
-    "reduced": "qfnra-nlsat",
-    "incremental": "(then simplify smt)",
-    "integer": "(then simplify smt)",
+    "linear": ("smt",),
+    "cylindrical": ("simplify", "elim-term-ite", "tseitin-cnf", "nlsat"),
+    "reduced": ("qfnra-nlsat",),
+    "incremental": ("simplify", "smt"),
+    "integer": ("simplify", "smt"),
 }
 _RELATIONS = {signs: {"==": "=", "!=": "distinct"}.get(op, op) for op, signs in SIGNS_OF.items()}
+
+
+class SolverError(RuntimeError):
+    """z3 failed, which is a fault to report. Running out of work is no failure, and gives `unknown`."""
 
 
 def answer(context: Context, formulas: Iterable[Term], method: str, work: int, bits: int) -> str:
@@ -36,19 +40,22 @@ def answer(context: Context, formulas: Iterable[Term], method: str, work: int, b
     translation = Translation(context, formulas, method, bits)
     if method != "linear" and any(c.height_bits() > LONGEST_COEFFICIENT for p in translation.polys for c in p.values()):
         return "unknown"
-    script = translation.script
-    return run(f"(set-option :rlimit {min(max(int(work), 1), MOST_WORK)}){script}(check-sat-using {TACTICS[method]})")
+    return run(translation.script, TACTICS[method], min(max(int(work), 1), MOST_WORK))
 
 
 @lru_cache(maxsize=512)
-def run(script: str) -> str:
+def run(script: str, tactics: tuple[str, ...], work: int) -> str:
+    """The budget is the solver's own: `set-option` in the script would set it for the whole process."""
     import z3
 
     context = z3.Context()  # a fresh one, so that no answer depends on what was asked before
     try:
-        return str(z3.Z3_eval_smtlib2_string(context.ref(), script)).strip()
-    except z3.Z3Exception:
-        return "unknown"
+        solver = reduce(z3.AndThen, [z3.Tactic(name, context) for name in tactics]).solver()
+        solver.set(rlimit=work)
+        solver.from_string(script)
+        return str(solver.check())
+    except z3.Z3Exception as error:
+        raise SolverError(f"z3 failed: {error}") from error
 
 
 Tree = str | tuple["Tree", ...] | Poly

@@ -23,6 +23,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import count
 from operator import attrgetter
+from threading import RLock
 from typing import Any, NamedTuple, TypeAlias, Union
 from weakref import WeakValueDictionary
 from zlib import crc32
@@ -100,7 +101,8 @@ class Term:
         key = (op, args, (data.p, data.q) if op == "num" else data)
         self = _interned.get(key)
         if self is None:
-            self = _interned[key] = _build(op, args, data)
+            with _INTERNING:
+                self = _interned.setdefault(key, _build(op, args, data))
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -158,6 +160,7 @@ class Term:
 
 
 _interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+_INTERNING = RLock()  # two threads must not each make their own x
 _PLAIN = ("num", "var", "pi", "entry", "call", "add", "mul")
 _NOTHING: frozenset[Term] = frozenset()
 

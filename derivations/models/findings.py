@@ -8,10 +8,11 @@ from dataclasses import dataclass, field, replace
 from itertools import permutations
 from typing import Literal
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from derivations.kernel.claims import Claim, meaning
 from derivations.kernel.enclosures import OutOfReachError, UndefinedError, UnknownError
+from derivations.kernel.precision import precision
 from derivations.kernel.terms import (
     INTEGER,
     OUTCOME,
@@ -65,7 +66,7 @@ def examine(claim: Claim, model: Model, work: int = MOST_WORK, prover: Prover | 
     """
     claim, spent = solved(claim, model.values), 0
     for bits in PRECISIONS:
-        with ctx.workprec(bits):
+        with precision(bits):
             evaluator = ModelEvaluator(model, [*claim.given, claim.shows], work)
             finding, may_settle = _examine(claim, model, evaluator, prover)
         spent += work - max(evaluator.work_left, 0)

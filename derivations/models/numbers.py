@@ -17,6 +17,7 @@ from flint import arb, arb_mat, ctx, fmpq, fmpq_mat, fmpz
 from derivations.errors import InputError
 from derivations.kernel import enclosures
 from derivations.kernel.enclosures import OPERATIONS, compare, power
+from derivations.kernel.precision import precision
 
 Number: TypeAlias = enclosures.Number
 Vector: TypeAlias = Sequence[Number]
@@ -46,7 +47,7 @@ def precise(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Re
 
     @wraps(function)
     def wrapper(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
-        with ctx.workprec(max(ctx.prec, LEAST_BITS)):
+        with precision(max(ctx.prec, LEAST_BITS)):
             return function(*args, **kwargs)
 
     return wrapper

@@ -14,10 +14,11 @@ from math import ceil
 from random import Random
 from typing import Any
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from derivations.errors import InputError
 from derivations.kernel.claims import Claim
+from derivations.kernel.precision import precision
 from derivations.kernel.terms import (
     FALSE,
     INTEGER,
@@ -142,7 +143,7 @@ class _Search:
         limits = []
         for op, other in sides:
             with suppress(ArithmeticError, InputError):
-                with ctx.workprec(LEAST_BITS):
+                with precision(LEAST_BITS):
                     value = _sample_value(other, model)
                 yield from [value] if op == "==" and not isinstance(value, arb) else []
                 limits += [value] if is_number(term) else []

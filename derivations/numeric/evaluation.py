@@ -8,10 +8,11 @@ from math import ceil, log2
 from operator import methodcaller
 from typing import Any, TypeVar
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from derivations.errors import InputError
 from derivations.kernel.enclosures import Number, OutOfReachError, UndefinedError, UnknownError
+from derivations.kernel.precision import precision
 from derivations.kernel.terms import INFINITY, Term
 from derivations.numeric.evaluator import PointEvaluator
 from derivations.numeric.inputs import Point
@@ -41,7 +42,7 @@ def settled(question: Callable[[PointEvaluator], T], point: Point, bits: int = 6
 
     def attempt(extra: int, ask_prover: bool) -> T:
         most_terms = MOST_TERMS * 512 // max(512, extra)  # a term costs more at a high precision
-        with ctx.workprec(bits + extra):
+        with precision(bits + extra):
             return question(PointEvaluator(point, most_terms, ask_prover))
 
     for extra in extras[:-1]:

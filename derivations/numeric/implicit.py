@@ -20,6 +20,7 @@ from derivations.kernel.enclosures import (
     UnknownError,
     rational,
 )
+from derivations.kernel.precision import precision
 from derivations.kernel.terms import INTEGER, REAL, Term, conjuncts, is_comparison, mentions
 from derivations.numeric import intervals
 from derivations.numeric.boxes import Box, verdict
@@ -37,7 +38,7 @@ def extremum(at: Evaluator, term: Term) -> Number:
     tolerance = arb(2) ** (16 - ctx.prec)
     if body is not variable:
         return _Search(at, term, conjuncts(condition), tolerance).enumerated()
-    with ctx.workprec(2 * ctx.prec):  # near a tangent, the conditions lose half their bits
+    with precision(2 * ctx.prec):  # near a tangent, the conditions lose half their bits
         return _Search(at, term, conjuncts(condition), tolerance).run()
 
 

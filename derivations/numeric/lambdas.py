@@ -15,6 +15,7 @@ from sympy.printing.numpy import NumPyPrinter
 from sympy.printing.pycode import MpmathPrinter
 
 from derivations.errors import InputError
+from derivations.kernel.precision import precision
 from derivations.kernel.terms import INFINITY, Symbol, Term, call, ordered, rebuilt, subterms, var
 from derivations.numeric.evaluation import MOST_DIGITS, bits_for, enclose, to_mpf
 from derivations.numeric.inputs import Inputs, Point, exact
@@ -95,7 +96,7 @@ def mpmath_function(term: Term, inputs: Inputs, digits: int) -> Callable[..., An
         point = inputs.point({**(values or {}), **more}, source.inputs.names)
         numbers = [point.numbers[v] for v in source.inputs.variables.values()]
         working = min(2 * (digits + max(map(_decades, numbers), default=0)) + 20, MOST_DIGITS)
-        with mpmath.workdps(working):
+        with precision(), mpmath.workdps(working):  # mpmath's precision is one for all threads, too
             value = compiled(*(_as_mpf(x, working) for x in numbers), point.sequences)
         if not isinstance(value, mpmath.mpf) and not hasattr(value, "_mpf_"):
             raise InputError(f"{term} is undefined at this input")

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 import sympy
+from sympy.core.assumptions import _assume_defined
 from sympy.core.function import AppliedUndef
 
 from derivations.errors import InputError
@@ -34,7 +35,7 @@ OVER_OUTCOMES: dict[type, str] = {
 }
 BINDERS: dict[type, str] = {words.ForAll: "forall", words.Exists: "exists", words.Sup: "sup", words.Inf: "inf"}
 _SIGNS = {"positive": ">", "nonnegative": ">=", "negative": "<", "nonpositive": "<=", "nonzero": "!="}
-_ASSUMPTIONS = ("prime", "composite", "even", "odd", "integer", "rational", "algebraic", "real", "zero", *_SIGNS)
+_ASSUMPTIONS = sorted(_assume_defined)  # all that SymPy has
 
 _Scope = Mapping[sympy.Symbol, Term]
 
@@ -131,6 +132,7 @@ class SympyReader:
 
     def _variable(self, symbol: sympy.Symbol, integer: bool = False) -> Term:
         self._claim_name(symbol.name, symbol, ())
+        _stated(symbol)  # also refuses a parameter or a bound variable
         if not isinstance(symbol, Name):
             return terms.var(symbol.name, INTEGER if integer or symbol.is_integer else REAL)
         if symbol.random or symbol.sort == FORMULA or (integer and symbol.sort not in (REAL, INTEGER)):
@@ -290,12 +292,15 @@ def _stated(symbol: Any) -> list[str]:
     signs = [sign for sign in ("positive", "negative") if getattr(symbol, f"is_{sign}")]
     signs = signs or [sign for sign in _SIGNS if getattr(symbol, f"is_{sign}")]
     understood = sympy.Dummy(**dict.fromkeys([*signs, "integer" if symbol.is_integer else "real"], True))
-    for assumption in _ASSUMPTIONS:
-        holds = getattr(symbol, f"is_{assumption}")
-        if holds not in (None, getattr(understood, f"is_{assumption}")):
-            written = getattr(symbol, "_assumptions_orig", None) or {assumption: holds}
-            said = ", ".join(f"{name}={value}" for name, value in written.items() if name != "commutative")
-            raise InputError(f"{symbol} is assumed {said}; drop that, and state it as a hypothesis")
+    facts = {name: holds for name in _ASSUMPTIONS if (holds := getattr(symbol, f"is_{name}")) is not None}
+    is_real = symbol.is_real or facts.keys() <= {"commutative"}  # a plain symbol is taken for a real
+    if not is_real or any(holds != getattr(understood, f"is_{name}") for name, holds in facts.items()):
+        written = getattr(symbol, "_assumptions_orig", None) or facts
+        said = ", ".join(f"{name}={holds}" for name, holds in written.items() if (name, holds) != ("commutative", True))
+        raise InputError(
+            f"{symbol} is assumed {said}, but a symbol can only be real or an integer, and have a sign; "
+            "drop that, and state it as a hypothesis"
+        )
     return signs
 
 

@@ -9,11 +9,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from derivations.audit.runner import Runner
 from derivations.audit.workers import INTERNAL_ERROR, Done
 from derivations.errors import InputError
+from derivations.kernel.precision import precision
 from derivations.numeric import Bound, PrecisionError
 from derivations.numeric.evaluation import bits_for, enclose
 
@@ -35,7 +36,7 @@ def decimal(bound: Bound, values: dict[str, Any], digits: int) -> str:
         raise InputError(str(error)) from None
     if isinstance(value, fmpq) and value.q == 1 and len(str(abs(value))) <= digits:
         return str(value)
-    with ctx.workprec(bits_for(digits) + 32):
+    with precision(bits_for(digits) + 32):
         return arb(value).mid().str(digits, radius=False)
 
 

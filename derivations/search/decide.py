@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from derivations.kernel.claims import Claim, RejectedError
 from derivations.kernel.counterexamples import Counterexample, Table, confirm, is_opaque, unquantified
+from derivations.kernel.precision import precision
 from derivations.kernel.proofs import Proof, replay
 from derivations.kernel.terms import FALSE, Term
 from derivations.search.hints import Hint
@@ -30,6 +31,7 @@ class Decision(NamedTuple):
     stuck: Term | None = None  # the subgoal at which the prover stopped
 
 
+@precision()
 def decide(claim: Claim, hints: Sequence[Hint] = ()) -> Decision:
     if is_opaque(claim):
         return _decide_opaque(claim, hints)
@@ -47,6 +49,7 @@ def decide(claim: Claim, hints: Sequence[Hint] = ()) -> Decision:
     return (not hunt.target.is_met and _vacuous(claim)) or _open(attempt)
 
 
+@precision()
 def replayed(claim: Claim, certificate: Certificate) -> Decision:
     """The decision that a stored certificate supports. Raises `RejectedError` if it supports none."""
     try:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from derivations.kernel.claims import Claim, Goal, RejectedError
+from derivations.kernel.precision import precision
 from derivations.kernel.proofs import Proof
 from derivations.kernel.terms import FALSE, OUTCOME, conjuncts, var
 from derivations.search import probability
@@ -102,6 +103,7 @@ def prove(claim: Claim, hints: Sequence[Hint] = (), effort: float = 1.0) -> Proo
     return prove_goal(claim.goal(), hints, effort)
 
 
+@precision()
 def prove_goal(goal: Goal, hints: Sequence[Hint] = (), effort: float = 1.0) -> Proof | Stuck:
     search = Search(TACTICS, WORK * effort)
     search.places = tuple(place for hint in hints if hint.kind == "at" for place in hint.args)
@@ -118,6 +120,7 @@ def contradiction(claim: Claim, effort: float = 0.2) -> Proof | None:
     return proof if isinstance(proof, Proof) else None
 
 
+@precision()
 def plain_contradiction(claim: Claim) -> Proof | None:
     """The same, by instances of the hypotheses and one short query alone."""
     search = Search(TACTICS, GLANCE)

@@ -11,11 +11,12 @@ from itertools import islice, permutations
 from random import Random
 from typing import NamedTuple
 
-from flint import arb, ctx
+from flint import arb
 
 from derivations.kernel.claims import Claim, RejectedError
 from derivations.kernel.counterexamples import is_opaque
 from derivations.kernel.definedness import defined
+from derivations.kernel.precision import precision
 from derivations.kernel.proofs import Proof, replay
 from derivations.kernel.terms import (
     INTEGER,
@@ -61,7 +62,7 @@ class Suggestion(NamedTuple):
 def suggest(claim: Claim) -> Suggestion | None:
     if is_opaque(claim):
         return None
-    with ctx.workprec(BITS):
+    with precision(BITS):
         broken = _breaking_points(claim)
         likely = (repair for repair in _repairs(claim, broken) if all(_survives(repair, point) for point in broken))
         unrefuted = (repair for repair in islice(likely, _MOST_HUNTS) if _withstands_hunt(repair))

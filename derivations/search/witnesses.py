@@ -7,11 +7,12 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from derivations.kernel.claims import Claim
 from derivations.kernel.counterexamples import Counterexample, K, Point, PointEvaluator, precisions
 from derivations.kernel.enclosures import Number, OutOfReachError, UndefinedError, UnknownError, rational
+from derivations.kernel.precision import precision
 from derivations.kernel.terms import (
     BINDERS,
     INTEGER,
@@ -47,7 +48,7 @@ def witness(found: Counterexample, failing: Term) -> Witness:
         values[head.data.name] = {first + k: _compact(value) for k, value in enumerate(entries)}
     point, best = Point(found, lambda _: None), Witness(values, failing)
     for bits in precisions(failing)[:3]:
-        with ctx.workprec(bits), suppress(UnknownError):
+        with precision(bits), suppress(UnknownError):
             try:
                 best = _described(values, failing, (evaluator := PointEvaluator(point)).value, evaluator.holds)
             except OutOfReachError:
@@ -71,7 +72,7 @@ def continuations(found: Counterexample) -> list[str]:
 def sketch(claim: Claim, sample: Sample) -> Witness | None:
     """For a claim with opaque quantities: the value of each at the sample. No kernel has seen this point."""
     values: dict[str, Term | dict[int, Term]] = {}
-    with ctx.workprec(sample.bits):
+    with precision(sample.bits):
         for quantity in dict.fromkeys(q for formula in (claim.shows, *claim.given) for q in _quantities(formula)):
             with suppress(ArithmeticError):
                 values[show(quantity)] = _nearby(estimator(quantity)(sample))

@@ -9,9 +9,10 @@ from random import Random
 from typing import Any
 
 import hypothesis
-from flint import arb, ctx
+from flint import arb
 
 from derivations.errors import InputError
+from derivations.kernel.precision import precision
 from derivations.numeric import Bound, PrecisionError
 from derivations.numeric.evaluation import enclose
 from derivations.numeric.inputs import Inputs, Point, keyword
@@ -77,7 +78,7 @@ class _Comparison:
         if truth is None:
             return False
         answer = self.subject.answer(values)
-        with ctx.workprec(BITS):
+        with precision(BITS):
             slack = self.tolerance.slack(truth)
             if self._is_allowed(answer, around(truth) + slack):
                 return truth.is_zero() or bool(abs(truth) > min(self.tolerance.atol, 1e-300))
@@ -93,7 +94,7 @@ class _Comparison:
             value = enclose(self.term, point, digits, patient=False)
         except (InputError, PrecisionError):
             return None
-        with ctx.workprec(BITS):
+        with precision(BITS):
             return arb(value)
 
     def _is_allowed(self, answer: Answer, allowed: Interval) -> bool:
@@ -162,7 +163,7 @@ def _is_breakdown(answer: Answer) -> bool:
 def _error(answer: Answer, truth: arb) -> float:
     if answer.number is None or not answer.number.is_finite() or truth.is_zero():
         return math.inf
-    with ctx.workprec(BITS):
+    with precision(BITS):
         return float((answer.number - truth) / abs(truth))
 
 

@@ -7,9 +7,9 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 import hypothesis
-from flint import ctx
 
 from derivations.errors import InputError
+from derivations.kernel.precision import precision
 from derivations.numeric import Bound
 from derivations.numeric.inputs import Point
 from derivations.numeric.intervals import around
@@ -96,7 +96,7 @@ def _unless_ordered(
 ) -> Failure | None:
     low, high = lower.answer(at_lower), upper.answer(at_upper)
     if low.number is not None and high.number is not None:
-        with ctx.workprec(BITS):
+        with precision(BITS):
             slack = tolerance.slack(low.number) if low.number.is_finite() else around(0)
             if not high.number < (around(low.number) + slack).low:
                 return None

@@ -11,10 +11,11 @@ from itertools import groupby
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from derivations.audit.results import Counterexample
 from derivations.kernel.enclosures import Evaluator, UnknownError
+from derivations.kernel.precision import precision
 from derivations.kernel.terms import INTEGER, Term, is_comparison, is_number, ordered, subterms
 from derivations.reports.export.elements import element
 
@@ -49,7 +50,7 @@ def plot(found: Counterexample | None, given: Sequence[Term]) -> Element | None:
     """Curves along one variable, the others held; or, for what only a model can compute, the two values as bars."""
     if found is None or found.fails is None or not is_comparison(found.fails):
         return None
-    with ctx.workprec(_BITS):
+    with precision(_BITS):
         sweeps = dict(_sweeps(found, found.fails, given))
     if sweeps:
         return _curves(*max(sweeps.items(), key=lambda item: _interest(item[1][0])))

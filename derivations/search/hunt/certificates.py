@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from derivations.kernel.claims import Claim, RejectedError
 from derivations.kernel.counterexamples import Counterexample, K, Point, Table, confirm
 from derivations.kernel.definedness import defined
 from derivations.kernel.enclosures import UndefinedError, UnknownError, rational
+from derivations.kernel.precision import precision
 from derivations.kernel.proofs import Proof
 from derivations.kernel.terms import (
     BINDERS,
@@ -80,7 +81,7 @@ class ExactPoint:
     def counterexample(self) -> Counterexample:
         used = dict.fromkeys(u for f in (*self.claim.given, self.claim.shows) for u in unknowns(f))
         tables: list[Table] = []
-        with ctx.workprec(self.sample.bits):
+        with precision(self.sample.bits):
             for part in _uses(self.claim.shows):  # where the claim is undefined, the trial stopped short of some
                 with suppress(UndefinedError):
                     estimator(part)(self.sample)

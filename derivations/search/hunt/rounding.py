@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from derivations.kernel.enclosures import rational
+from derivations.kernel.precision import precision
 from derivations.kernel.terms import INTEGER, Term
 from derivations.search.hunt.climbing import free_genes
 from derivations.search.hunt.trials import Target, Trial
@@ -78,7 +79,7 @@ class _Rounder:
         if self.sample.work > _COSTLY and not ranges[0].integer:
             candidates = iter((fmpq(1), *(x for digits in _DIGITS for x in rounded(value, digits))))
         for candidate in dict.fromkeys(candidates):
-            with ctx.workprec(self.sample.bits):
+            with precision(self.sample.bits):
                 is_there, is_allowed = value.overlaps(arb(candidate)), any(arb(candidate) in r for r in ranges)
             if (is_there and self.sample.chosen[slot] == candidate) or self.target.work > self.until:
                 return

@@ -7,9 +7,10 @@ from itertools import count, islice
 from random import Random
 from typing import Any, Generic, TypeVar
 
-from flint import ctx, fmpq
+from flint import fmpq
 
 from derivations.kernel.claims import Claim
+from derivations.kernel.precision import precision
 from derivations.kernel.terms import INFINITY, INTEGER, Symbol, Term, subterms
 from derivations.search.hunt.climbing import merit, polish, stretch, wander
 from derivations.search.hunt.focuses import focuses
@@ -56,7 +57,7 @@ class Hunt(Generic[T]):
     def run(self, stage: int, most_trials: int | None = None) -> T | None:
         until = _WORK[stage]
         trials = self._first_draws if stage == QUICK else self._deep(until) if stage == DEEP else self._long_search
-        with ctx.workprec(BITS):
+        with precision(BITS):
             for trial in islice(trials, most_trials):
                 if trial.breaks and (found := self._offer(trial, stage)) is not None:
                     return found

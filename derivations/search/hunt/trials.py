@@ -7,10 +7,11 @@ from enum import IntEnum
 from math import inf, isfinite
 from typing import Any, NamedTuple
 
-from flint import arb, ctx
+from flint import arb
 
 from derivations.kernel.claims import Claim
 from derivations.kernel.enclosures import UndefinedError, UnknownError
+from derivations.kernel.precision import precision
 from derivations.kernel.terms import Term, conjuncts, is_comparison
 from derivations.search.points import Genome, Sample, Space
 from derivations.search.points.estimates import NIL, NO, UNKNOWN, UNLIKELY, compared, estimator, tester
@@ -75,7 +76,7 @@ class Target:
         outcome, score, work = Outcome.OUTSIDE, -inf, space.work - before + 60 + self.claim.shows.size
         if sample is not None:
             work -= sample.work
-            with ctx.workprec(bits):
+            with precision(bits):
                 outcome, score = max(self._measure(link, sample, setting) for link in self.links or [self.claim.shows])
             work += sample.work
             self.is_met = self.is_met or (outcome == Outcome.HOLDS and space.goes_on(sample))

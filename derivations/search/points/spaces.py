@@ -7,9 +7,10 @@ from functools import lru_cache
 from random import Random
 from typing import Any, TypeAlias
 
-from flint import arb, ctx
+from flint import arb
 
 from derivations.kernel.enclosures import UndefinedError, UnknownError
+from derivations.kernel.precision import precision
 from derivations.kernel.terms import FORMULA, INTEGER, OUTCOME, REAL, TRUE, Symbol, Term
 from derivations.search.points.estimates import NIL, NO, UNIT, UNKNOWN, YES, Values, degree, estimator, tester
 from derivations.search.points.genes import Choice, Genome, Slot, Style
@@ -52,7 +53,7 @@ class Sample(Values):
 
     def _surely(self, compiled: Callable[[Values], Any]) -> Any:
         self.guesses = self.work = 0
-        with ctx.workprec(self.bits):
+        with precision(self.bits):
             try:
                 result = compiled(self)
             except (UndefinedError, UnknownError):
@@ -161,7 +162,7 @@ class Space:
         sample = Sample(self.plan(plan), choose, bits)
         sample.most_work = most_work
         try:
-            with ctx.workprec(bits):
+            with precision(bits):
                 return sample if self._complete(sample) else None
         except (UndefinedError, UnknownError):
             return None
@@ -170,7 +171,7 @@ class Space:
 
     def goes_on(self, sample: Sample) -> bool:
         """Whether the universal hypotheses hold at the first few indices, for which the sample makes entries."""
-        with ctx.workprec(sample.bits):
+        with precision(sample.bits):
             return all(degree(tester(f), sample) > UNKNOWN for f in self.planner.given if f.op == "forall")
 
     def _complete(self, sample: Sample) -> bool:
