@@ -15,6 +15,7 @@ LAYERS = [
     {"errors"},
     {"kernel"},
     {"printing", "rewriting"},
+    {"theory"},
     {"search", "readers", "models"},
     {"numeric"},
     {"lemmas", "testing"},
@@ -61,6 +62,12 @@ def test_imports_run_one_way():
 def test_the_kernel_uses_no_library_but_the_two_that_are_trusted():
     used = {name.split(".")[0] for path in MODULES if part_of(path) == "kernel" for name in imports(path)}
     assert used - sys.stdlib_module_names <= {"derivations", "flint", "z3"}
+
+
+def test_a_theory_knows_only_the_kernel():
+    used = {name for path in MODULES if part_of(path) == "theory" for name in imports(path)}
+    foreign = {name for name in used if name.split(".")[0] not in sys.stdlib_module_names}
+    assert {tuple(name.split(".")[:2]) for name in foreign} == {("derivations", "kernel"), ("derivations", "theory")}
 
 
 def test_the_library_does_not_know_its_collections():

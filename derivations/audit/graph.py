@@ -1,4 +1,4 @@
-"""Verdicts through the dependency graph.
+"""Verdicts through the dependency graph of a theory.
 
 Every step is first checked on its own, with what it uses as hypotheses. Verdicts then flow along the edges, so that
 nothing counts as proved that leans on what is not. Last, a counterexample is sought to whatever is left undecided.
@@ -6,234 +6,213 @@ nothing counts as proved that leans on what is not. Last, a counterexample is so
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import partial
-from graphlib import CycleError, TopologicalSorter
+from pathlib import PurePath
 
-from derivations.audit import obligations
-from derivations.audit.obligations import Outcome
+from derivations.audit.cache import Cache
+from derivations.audit.leaning import Support, cited, explained, inherited, weighed
 from derivations.audit.results import Result, Step, Verdict, verdict_of_proof, worst
 from derivations.audit.runner import Runner
-from derivations.errors import InputError
-from derivations.lemmas import proofs, statements
-from derivations.lemmas.plans import Obligation, Plan
-from derivations.lemmas.proofs import Lemma
-from derivations.lemmas.statements import Citation, Definition, Statement, Use
-from derivations.readers.sympy_reader import SympyReader
+from derivations.audit.tasks import Examiner, Outcome, examiner
+from derivations.printing import show
+from derivations.theory import statements
+from derivations.theory.statements import DISPLAY, Statement, StepId, Theory
+from derivations.theory.tasks import Doubt
 
-Node = statements.Result
-_Checked = Statement | proofs.Step
 _UNDECIDED = (Verdict.GAP, Verdict.NEEDS_FACT, Verdict.OPEN)
+_SETTLED = (Verdict.REFUTED, Verdict.VACUOUS)  # of a statement, whatever its proof
 
 
-class Graph:
-    """The results that are wanted, and all that they use. Building it reads them, and raises on bad input."""
+@dataclass(frozen=True)
+class _Own:
+    """The key of what is known of a statement apart from its proof. That of a step is its id."""
 
-    def __init__(self, wanted: Sequence[Node], sources: Mapping[Node, str]) -> None:
-        self._wanted, self._sources = wanted, sources
-        self._plans: dict[Node, Plan] = {}
-        self._edges: dict[Node, list[Node]] = {}
-        self._outcomes: dict[_Checked, Outcome] = {}
-        self._seconds: dict[_Checked, float] = {}
-        pending = list(reversed(wanted))
-        while pending:
-            if (node := pending.pop()) not in self._edges:
-                self._edges[node] = self._read(node)
-                pending += self._edges[node]
-        try:
-            self._order = list(TopologicalSorter(self._edges).static_order())
-        except CycleError as error:
-            cycle = error.args[1][::-1]
-            raise InputError(f"a cycle: {' uses '.join(n.id for n in cycle)}", *cycle[0].place[:2]) from None
+    position: int
 
-    def _read(self, node: Node) -> list[Node]:
-        used = list(node.uses)
-        if stray := [item for item in used if not isinstance(item, Node)]:
-            raise InputError(f"'uses' lists results, not {stray[0]!r}", *node.place[:2])
-        if isinstance(node, Lemma):
-            self._plans[node] = Plan(node)
-            used += [result for o in self._plans[node].obligations for result in o.reasons.results]
-        elif isinstance(node, Statement):
-            _ = node.claim  # which reads it
-        elif isinstance(node, Definition):
-            with node.place.blamed():
-                SympyReader().formula(statements.formulas(node))
-        return list(dict.fromkeys(used))
 
-    def source(self, node: Node) -> str:
-        """For a result from outside the target: the name of its package, or else its file."""
-        package = node.place.module.get("__package__")
-        return self._sources.get(node) or (package.rpartition(".")[2] if package else node.place.file)
+def judge(theory: Theory, runner: Runner) -> Iterator[Result]:
+    """The results that are wanted. Nothing is checked until the first is asked for."""
+    graph, nodes = _Graph(theory, runner), theory.statements
+    graph.run({_Own(k): node.assertion for k, node in enumerate(nodes) if node.assertion})
+    graph.run(dict(graph.steps_to_check()))
+    graph.pass_verdicts()
+    if doubts := dict(graph.doubts()):
+        graph.run(doubts)
+        graph.pass_verdicts()
+    yield from graph.results if theory.wanted is None else (graph.results[k] for k in theory.wanted)
 
-    def judge(self, runner: Runner) -> Iterator[Result]:
-        stated = [node for node in self._order if isinstance(node, Statement)]
-        self._run({node: partial(obligations.check_statement, node, runner) for node in stated}, runner)
-        checks: dict[_Checked, Callable[[], object]] = {}
-        for plan in self._plans.values():
-            checks |= {o.step: partial(obligations.check_step, o, runner) for o in plan.obligations}
-            if self._outcomes[plan.lemma].step.verdict != Verdict.OPEN:  # so no proof can reach the statement
-                self._outcomes[plan.lemma.last], self._seconds[plan.lemma.last] = self._outcomes[plan.lemma], 0.0
-                del checks[plan.lemma.last]
-        self._run(checks, runner)
-        self._run(dict(self._hunts(self._verdicts(), runner)), runner)
-        judged = self._verdicts()
-        yield from (judged[node] for node in self._wanted)
 
-    def _run(self, checks: Mapping[_Checked, Callable[[], object]], runner: Runner) -> None:
+def _examine(cache: Cache | None, item: tuple[Examiner, object]) -> object:
+    function, task = item
+    return function(task, cache)
+
+
+class _Graph:
+    def __init__(self, theory: Theory, runner: Runner) -> None:
+        self._nodes, self._runner = theory.statements, runner
+        self._outcomes: dict[Hashable, Outcome] = {}
+        self._seconds = defaultdict[Hashable, float](float)
+        self._steps: dict[StepId, tuple[statements.Step, Step]] = {}
+        self._citations: list[set[int]] = []  # that each statement assumes, transitively
+        for node in self._nodes:
+            direct = {k for k in node.uses if self._nodes[k].citation is not None}
+            self._citations.append(direct.union(*(self._citations[k] for k in node.uses)))
+        self.results: list[Result] = []
+
+    def run(self, tasks: Mapping[Hashable, object]) -> None:
         """A check that returns nothing, or is killed, leaves an earlier outcome as it was."""
-        keys = list(checks)
-        for done in runner.map(lambda number: checks[keys[number]](), range(len(keys))):
-            key = keys[done.item]
+        items = [(examiner(task), task) for task in tasks.values()]
+        for key, done in zip(tasks, self._runner.map(partial(_examine, self._runner.cache), items), strict=True):
             failed = Outcome(Step(verdict=Verdict.OPEN, reason=done.failure or ""))
             self._outcomes[key] = done.value or self._outcomes.get(key, failed)
-            self._seconds[key] = self._seconds.get(key, 0.0) + done.seconds
+            self._seconds[key] += done.seconds
 
-    def _hunts(self, judged: Mapping[Node, Result], runner: Runner) -> Iterator[tuple[_Checked, Callable[[], object]]]:
-        for node, plan in self._plans.items():
-            is_settled = self._outcomes[plan.lemma.last].hunted or self._follows_from_results(plan, judged)
-            if judged[node].verdict in _UNDECIDED and not is_settled:
-                yield plan.lemma, partial(obligations.hunt, plan.statement, runner)
-            for o, step in zip(plan.obligations[:-1], judged[node].steps, strict=False):
-                if step.verdict in _UNDECIDED and not self._outcomes[o.step].hunted:
-                    yield o.step, partial(obligations.hunt, o.claim, runner)
+    def steps_to_check(self) -> Iterator[tuple[Hashable, object]]:
+        for position, node in enumerate(self._nodes):
+            for step in node.proof:
+                if step is node.conclusion and (own := self._outcomes[_Own(position)]).step.verdict in _SETTLED:
+                    self._outcomes[step.id] = own  # No proof can reach the statement.
+                elif step.task is None:
+                    self._outcomes[step.id] = Outcome(Step(verdict=Verdict.UNREAD, reason=step.problem))
+                else:
+                    yield step.id, step.task
 
-    def _follows_from_results(self, plan: Plan, judged: Mapping[Node, Result]) -> bool:
-        """The statement is true whatever its steps are, as it was proved from sound results alone."""
-        reasons = plan.obligations[-1].reasons
-        is_proved = self._outcomes[plan.lemma.last].step.verdict == Verdict.PROVED
-        return is_proved and not reasons.steps and all(judged[result].verdict.sound for result in reasons.results)
+    def doubts(self) -> Iterator[tuple[Hashable, object]]:
+        for position, (node, result) in enumerate(zip(self._nodes, self.results, strict=True)):
+            if node.assertion and node.conclusion and result.verdict in _UNDECIDED and self._may_fail(node.conclusion):
+                yield _Own(position), Doubt(node.assertion.claim)
+            for step in node.steps:
+                is_undecided = self._steps[step.id][1].verdict in _UNDECIDED
+                if step.refutable and is_undecided and not self._outcomes[step.id].hunted:
+                    yield step.id, Doubt(step.refutable)
 
-    def _verdicts(self) -> dict[Node, Result]:
-        judged: dict[Node, Result] = {}
-        for node in self._order:
-            used = self._edges[node]
-            result = Result(
-                id=node.id,
-                source=self.source(node),
-                verdict=Verdict.DEFINITION,
-                title=node.title,
-                kind=node.kind,
-                note=node.note,
-                equation=", ".join(node.numbers) or None,
-                uses=tuple(self._name(other, node) for other in used),
-                rests_on=tuple(sorted({self._name(other, node) for other in self._citations(node)})),
-                file=node.place.file,
-                line=node.place.line,
-            )
-            judged[node] = self._judged(node, result, judged) if isinstance(node, Statement) else _stated(node, result)
-        return judged
+    def _may_fail(self, conclusion: statements.Step) -> bool:
+        """Not if it was proved from sound results alone: then the statement is true whatever its steps are."""
+        outcome = self._outcomes[conclusion.id]
+        is_free = not conclusion.follows and all(self.results[k].verdict.sound for k in conclusion.uses)
+        return not outcome.hunted and not (outcome.step.verdict == Verdict.PROVED and is_free)
 
-    def _name(self, other: Node, seen_from: Node) -> str:
-        return other.id if self.source(other) == self.source(seen_from) else f"{self.source(other)}:{other.id}"
+    def pass_verdicts(self) -> None:
+        self.results, self._steps = [], {}
+        for position, node in enumerate(self._nodes):
+            for step in node.proof:
+                self._steps[step.id] = step, self._step(step, node)
+            self.results.append(self._result(position, node))
 
-    def _citations(self, node: Node) -> set[Node]:
-        reached, pending = set(), list(self._edges[node])
-        while pending:
-            if (other := pending.pop()) not in reached:
-                reached.add(other)
-                pending += self._edges[other]
-        return {other for other in reached if isinstance(other, Citation)}
+    def _name(self, position: int, seen_from: Statement) -> str:
+        other = self._nodes[position]
+        return other.id if other.source == seen_from.source else f"{other.source}:{other.id}"
 
-    def _judged(self, node: Statement, result: Result, judged: Mapping[Node, Result]) -> Result:
-        display, plan, own = SympyReader(for_display=True), self._plans.get(node), self._outcomes[node]
-        shown = plan.shown if plan else node.read(display)
-        used = {self._name(other, node): judged[other].verdict for other in self._edges[node]}
-        steps: list[Step] = []
-        if plan:
-            steps, own = self._proof(plan, own, judged)
-        only_cites = all(step.verdict == Verdict.CITED for step in steps) and len(steps) <= 1
-        of_proof = verdict_of_proof(map(_as_step, steps), map(_inherited, used.values()))
-        verdict = worst([Verdict.CITED if only_cites else Verdict.PROVED, of_proof])
-        is_settled = own.step.verdict in (Verdict.REFUTED, Verdict.VACUOUS)
-        parts: list[_Checked] = [node, *((*node.steps, node.last) if isinstance(node, Lemma) else ())]
-        return replace(
-            result,
-            verdict=own.step.verdict if is_settled else verdict,
-            statement=shown.shows,
-            given=shown.given,
-            definitions=plan.definitions if plan else tuple(display.definitions.items()),
-            steps=tuple(steps),
-            reason=own.step.reason if is_settled else _leaning(used, "uses"),
-            counterexample=own.step.counterexample if own.step.verdict == Verdict.REFUTED else None,
-            model=own.step.model,
-            erratum=node.erratum,
-            inherited_errata=tuple(dict.fromkeys(n for other in self._edges[node] for n in _faults(judged[other]))),
-            corrected=node.correction.id if node.correction else None,
-            citation=node.source if isinstance(node, Citation) else None,
-            seconds=sum(self._seconds[part] for part in parts),
-        )
+    def _used(self, position: int, seen_from: Statement) -> Support:
+        result = self.results[position]
+        provided = tuple(premise for step in result.steps for premise in step.provided)
+        return Support(self._name(position, seen_from), result.verdict, provided)
 
-    def _proof(self, plan: Plan, own: Outcome, judged: Mapping[Node, Result]) -> tuple[list[Step], Outcome]:
-        """The steps to show, and what is known of the statement itself, which the last obligation restates."""
-        steps: dict[proofs.Step, Step] = {}
-        for o in plan.obligations:
-            steps[o.step] = self._step(o, plan.lemma, steps, judged)
-        last, ending = steps.pop(plan.lemma.last), self._outcomes[plan.lemma.last]
-        own = ending if ending.step.verdict in (Verdict.REFUTED, Verdict.VACUOUS) else own
-        if own.step.verdict == Verdict.REFUTED:
-            refuted = replace(last, verdict=Verdict.REFUTED, counterexample=own.step.counterexample, stuck=None)
-            refuted = replace(refuted, reason=own.step.reason, model=own.step.model, suggestion=own.step.suggestion)
-            last = replace(refuted, erratum=plan.lemma.erratum)
-        goes_without_saying = ending.step.verdict == Verdict.PROVED or last.verdict == Verdict.REFUTED
-        return [*steps.values(), *([] if steps and goes_without_saying and not last.equation else [last])], own
+    def _earlier(self, id: StepId, seen_from: statements.Step, node: Statement) -> Support:
+        written, step = self._steps[id]
+        elsewhere = f" of {PurePath(step.file).name}" if step.file and step.file != seen_from.file else ""
+        name = written.name or f"the step on line {step.line}{elsewhere}"
+        if node.kind != DISPLAY:
+            return Support(name, _in_a_proof(step).verdict, step.provided)
+        says = step.text or (show(step.claim, step.decimals) if step.claim else "")
+        return Support(name, step.verdict, step.provided, says)
 
-    def _step(
-        self, o: Obligation, lemma: Lemma, earlier: Mapping[proofs.Step, Step], judged: Mapping[Node, Result]
-    ) -> Step:
-        step = self._outcomes[o.step].step
-        leans_on = {s.name: verdict for s in o.reasons.steps if not (verdict := _as_step(earlier[s]).verdict).sound}
-        leans_on |= {self._name(result, lemma): judged[result].verdict for result in o.reasons.results}
-        if step.verdict in (Verdict.PROVED, Verdict.VACUOUS):
-            unsound = [_inherited(v) for v in leans_on.values() if not v.sound]
-            restates = isinstance(o.step.shows, Use) or (o.step is lemma.last and not lemma.steps)
-            cited = restates and [judged[r].verdict for r in o.reasons.results if isinstance(r, Statement)] == [
-                Verdict.CITED
-            ]
-            verdict = worst([Verdict.CITED if cited else Verdict.PROVED, *unsound])
-            verdict = verdict if unsound or step.verdict == Verdict.PROVED else step.verdict
-            step = replace(step, verdict=verdict, reason=_leaning(leans_on, "follows from") or step.reason)
+    def _step(self, written: statements.Step, node: Statement) -> Step:
+        outcome = self._outcomes[written.id]
+        declared = [self._earlier(id, written, node) for id in written.follows]
+        declared += [self._used(k, node) for k in written.uses]
+        step = weighed(outcome, declared, [self._earlier(id, written, node) for id in outcome.leans_on])
+        sources = [self.results[k].verdict for k in written.uses if self._nodes[k].assertion]
+        if written.restates and step.verdict == Verdict.PROVED and sources == [Verdict.CITED]:
+            step = replace(step, verdict=Verdict.CITED)
+        if written.citation is not None:
+            step = cited(step, written.citation)
         return replace(
             step,
-            claim=o.shown.shows,
-            given=o.shown.given,
-            chosen=None if o.step.chosen is None else SympyReader(for_display=True).term(o.step.chosen),
-            by=", ".join(dict.fromkeys(filter(None, o.reasons.labels))),
-            equation=", ".join(o.step.numbers) or None,
-            file=o.step.place.file,
-            line=o.step.place.line,
-            erratum=o.step.erratum,
-            uses=tuple(self._name(result, lemma) for result in o.reasons.results),
-            seconds=self._seconds[o.step],
+            claim=step.claim if written.claim is None else written.claim,
+            given=step.given if written.given is None else written.given,
+            chosen=written.chosen,
+            text=written.text,
+            decimals=written.decimals,
+            conventions=tuple(dict.fromkeys((*written.conventions, *step.conventions))),
+            by=written.by or step.by,
+            equation=written.equation,
+            file=written.file,
+            line=written.line,
+            column=written.column,
+            erratum=written.erratum,
+            is_missing_file=written.is_missing_file,
+            uses=tuple(self._name(k, node) for k in written.uses),
+            seconds=self._seconds[written.id],
+        )
+
+    def _result(self, position: int, node: Statement) -> Result:
+        steps = tuple(self._steps[step.id][1] for step in node.steps)
+        result = Result(
+            id=node.id,
+            source=node.source,
+            verdict=worst(step.verdict for step in steps),
+            title=node.title,
+            kind=node.kind,
+            note=node.note,
+            statement=node.shows,
+            equation=node.equation,
+            given=node.given,
+            definitions=node.definitions,
+            steps=steps,
+            counterexample=next((step.counterexample for step in steps if step.verdict == Verdict.REFUTED), None),
+            erratum=node.erratum,
+            corrected=node.corrected,
+            citation=node.citation,
+            uses=tuple(self._name(k, node) for k in node.uses),
+            rests_on=tuple(sorted({self._name(k, node) for k in self._citations[position]})),
+            file=node.file,
+            line=node.line,
+            seconds=self._seconds[_Own(position)] + sum(self._seconds[step.id] for step in node.proof),
+        )
+        return self._asserted(result, node, self._outcomes[_Own(position)].step) if node.assertion else result
+
+    def _asserted(self, result: Result, node: Statement, own: Step) -> Result:
+        """A statement with a claim of its own, which a false step does not refute. `own` is what is known of that."""
+        steps = result.steps
+        if node.conclusion:
+            ending = self._outcomes[node.conclusion.id].step
+            own = ending if ending.verdict in _SETTLED else own
+            last = self._steps[node.conclusion.id][1]
+            if own.verdict == Verdict.REFUTED:
+                last = replace(last, verdict=own.verdict, counterexample=own.counterexample, stuck=None)
+                last = replace(
+                    last, reason=own.reason, model=own.model, suggestion=own.suggestion, erratum=node.erratum
+                )
+            goes_without_saying = ending.verdict == Verdict.PROVED or last.verdict == Verdict.REFUTED
+            steps += () if steps and goes_without_saying and not last.equation else (last,)
+        used = [self._used(k, node) for k in node.uses]
+        only_cites = all(step.verdict == Verdict.CITED for step in steps) and len(steps) <= 1
+        of_proof = verdict_of_proof(map(_in_a_proof, steps), (inherited(support.verdict) for support in used))
+        verdict = worst([Verdict.CITED if only_cites else Verdict.PROVED, of_proof])
+        return replace(
+            result,
+            verdict=own.verdict if own.verdict in _SETTLED else verdict,
+            steps=steps,
+            reason=own.reason if own.verdict in _SETTLED else explained(used, "uses"),
+            counterexample=own.counterexample if own.verdict == Verdict.REFUTED else None,
+            model=own.model,
+            inherited_errata=tuple(dict.fromkeys(note for k in node.uses for note in _faults(self.results[k]))),
         )
 
 
-def _as_step(step: Step) -> Step:
+def _in_a_proof(step: Step) -> Step:
     """A case that cannot arise is shown as vacuous, but is a valid part of a proof."""
     return replace(step, verdict=Verdict.PROVED) if step.verdict == Verdict.VACUOUS else step
 
 
 def _faults(result: Result) -> Iterator[str | None]:
     """The erratum of each error that makes a gap of what uses this result, or None where there is none."""
-    if result.verdict in (Verdict.REFUTED, Verdict.VACUOUS):
+    if result.verdict in _SETTLED:
         yield result.erratum
     elif result.verdict == Verdict.GAP:
         yield from (step.erratum for step in result.steps if step.verdict.alarm)
         yield from result.inherited_errata
-
-
-def _inherited(verdict: Verdict) -> Verdict:
-    return Verdict.GAP if verdict in (Verdict.REFUTED, Verdict.VACUOUS) else verdict
-
-
-def _stated(node: Node, result: Result) -> Result:
-    """With what a definition states."""
-    display, states = SympyReader(for_display=True), statements.formulas(node) if isinstance(node, Definition) else []
-    statement = display.sentence(states) if states else None
-    return replace(result, statement=statement, definitions=tuple(display.definitions.items()))
-
-
-def _leaning(used: Mapping[str, Verdict], verb: str) -> str:
-    states = {Verdict.GAP: "has a gap", Verdict.NEEDS_FACT: "needs a fact"}
-    unsound = [f"{name}, which {states.get(v, f'is {v}')}" for name, v in used.items() if not v.sound]
-    return f"{verb} {'; and '.join(unsound)}" if unsound else ""

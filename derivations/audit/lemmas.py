@@ -13,10 +13,11 @@ from pathlib import Path
 from types import ModuleType
 
 from derivations.audit import results
-from derivations.audit.graph import Graph
+from derivations.audit.graph import judge
 from derivations.audit.runner import Runner
 from derivations.errors import InputError, did_you_mean
 from derivations.lemmas.statements import Result, results_in, results_of
+from derivations.lemmas.theories import source_of, theory_of
 
 
 def audit_program(path: Path, runner: Runner) -> Iterable[results.Result]:
@@ -57,12 +58,12 @@ def audit_objects(objects: Sequence[object], runner: Runner) -> Iterable[results
 
 
 def _audit(wanted: list[Result], sources: dict[Result, str], runner: Runner) -> Iterator[results.Result]:
-    graph = Graph(wanted, sources)
-    keys = Counter((graph.source(result), result.id) for result in wanted)
+    theory = theory_of(wanted, sources)
+    keys = Counter((source_of(result, sources), result.id) for result in wanted)
     for result in reversed(wanted):
-        if keys[graph.source(result), result.id] > 1:
+        if keys[source_of(result, sources), result.id] > 1:
             raise InputError(f"two results have the id {result.id!r}", *result.place[:2])
-    return graph.judge(runner)
+    return judge(theory, runner)
 
 
 def _run(path: Path) -> dict[str, object]:

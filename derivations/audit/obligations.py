@@ -2,63 +2,58 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any, NamedTuple
 
+from derivations.audit.cache import Cache
+from derivations.audit.certificates import settle, suggestion
 from derivations.audit.results import Counterexample, Step, Verdict
-from derivations.audit.runner import Runner
+from derivations.audit.tasks import Outcome
 from derivations.audit.workers import Draft
-from derivations.errors import InputError
 from derivations.kernel.claims import Claim, RejectedError
 from derivations.kernel.counterexamples import is_opaque
 from derivations.kernel.proofs import replay
 from derivations.kernel.terms import FALSE, Term
-from derivations.lemmas.plans import Obligation
 from derivations.lemmas.solving import solve
-from derivations.lemmas.statements import Citation, Place, Statement, listed
-from derivations.models import Model, search
+from derivations.lemmas.statements import Place
+from derivations.models import search
 from derivations.models.findings import Finding, examine
+from derivations.search.hints import Hint
 from derivations.search.points import samples
 from derivations.search.prover import contradiction, plain_contradiction, prove
 from derivations.search.scripts import StuckError
 from derivations.search.trimming import trimmed
+from derivations.theory.tasks import Assertion, Doubt, Models, Obligation
 
 SEARCH_EFFORT = 0.3  # of the search for a small model
 
 
-class Outcome(NamedTuple):
-    step: Step
-    hunted: bool = False  # a counterexample was already sought
-
-
-def check_step(obligation: Obligation, runner: Runner) -> Outcome | Draft:
-    claim, step = obligation.claim, obligation.step
-    refuted, remark = _on_models(claim, listed(step.model), step.place)
+def check_step(obligation: Obligation, cache: Cache | None) -> Outcome | Draft:
+    claim, hints = obligation.claim, tuple(Hint(*hint) for hint in obligation.hints)
+    refuted, remark = _on_models(claim, obligation.models)
     if refuted:
         return refuted
-    if claim.goal() == obligation.goal and not obligation.reasons.moves and not is_opaque(claim):
-        return _suggesting(Outcome(runner.settle(claim, obligation.reasons.hints), hunted=True), claim, runner)
+    if claim.goal() == obligation.goal and not obligation.moves and not is_opaque(claim):
+        return _suggesting(Outcome(settle(claim, hints, cache), hunted=True), claim, cache)
     try:
-        _prove(obligation, runner)
+        _prove(obligation, cache)
     except StuckError as stuck:
         reason = f"no proof was found of what is needed for {stuck.about}" if stuck.about else "no proof was found"
         return Outcome(Step(verdict=Verdict.OPEN, reason=reason + remark, stuck=stuck.subgoal))
-    vacuous = _vacuous(_numeric(claim.given)) if _numeric(obligation.shown.given) else None
+    vacuous = _vacuous(_numeric(claim.given)) if _numeric(obligation.supposes) else None
     return vacuous or Outcome(Step(verdict=Verdict.PROVED, reason="the kernel checked its proof"))
 
 
-def _suggesting(outcome: Outcome, claim: Claim, runner: Runner) -> Outcome | Draft:
+def _suggesting(outcome: Outcome, claim: Claim, cache: Cache | None) -> Outcome | Draft:
     if outcome.step.verdict != Verdict.REFUTED:
         return outcome
-    return Draft(outcome, lambda: outcome._replace(step=replace(outcome.step, suggestion=runner.suggestion(claim))))
+    return Draft(outcome, lambda: outcome._replace(step=replace(outcome.step, suggestion=suggestion(claim, cache))))
 
 
-def _prove(obligation: Obligation, runner: Runner) -> None:
+def _prove(obligation: Obligation, cache: Cache | None) -> None:
     """Returns only once the kernel has replayed a proof of the goal, from the cache or from the search."""
-    entry = runner.cache.entry(("goal", obligation.goal)) if runner.cache else None
+    entry = cache.entry(("goal", obligation.goal)) if cache else None
     if entry and (stored := entry.read()) is not None:
         with suppress(Exception):  # Whatever a forged certificate provokes, it is only a miss.
             return replay(obligation.goal, stored)
@@ -71,26 +66,27 @@ def _prove(obligation: Obligation, runner: Runner) -> None:
     return entry.write(proof) if entry else None
 
 
-def check_statement(statement: Statement, runner: Runner) -> Outcome | Draft:
+def check_statement(statement: Assertion, cache: Cache | None) -> Outcome | Draft:
     """`open`, unless a counterexample or a contradiction settles it whatever its proof."""
-    refuted, remark = _on_models(statement.claim, statement.models, statement.place)
-    if not refuted and isinstance(statement, Citation) and not is_opaque(statement.claim):
-        return hunt(statement.claim, runner) or _unsettled(statement, remark)
+    refuted, remark = _on_models(statement.claim, statement.models)
+    if not refuted and statement.is_cited and not is_opaque(statement.claim):
+        return hunt(Doubt(statement.claim), cache) or _unsettled(statement, remark)
     return refuted or _unsettled(statement, remark)
 
 
-def _unsettled(statement: Statement, remark: str) -> Outcome:
+def _unsettled(statement: Assertion, remark: str) -> Outcome:
     given = statement.claim.given
     settled = _vacuous(_numeric(given)) or _vacuous(given)
     return settled or Outcome(Step(verdict=Verdict.OPEN, reason=remark.lstrip("; ")))
 
 
-def hunt(claim: Claim, runner: Runner) -> Outcome | Draft | None:
+def hunt(doubt: Doubt, cache: Cache | None) -> Outcome | Draft | None:
+    claim = doubt.claim
     if is_opaque(claim):
         finding = search.refute(claim, SEARCH_EFFORT, prover=prove)
         return _refuted(finding) if finding else None
-    step = runner.settle(claim)
-    return _suggesting(Outcome(step, hunted=True), claim, runner) if step.verdict == Verdict.REFUTED else None
+    step = settle(claim, (), cache)
+    return _suggesting(Outcome(step, hunted=True), claim, cache) if step.verdict == Verdict.REFUTED else None
 
 
 def _numeric(given: tuple[Term, ...]) -> tuple[Term, ...]:
@@ -109,13 +105,11 @@ def _vacuous(given: tuple[Term, ...]) -> Outcome | None:
     return Outcome(Step(verdict=Verdict.VACUOUS, reason="the hypotheses contradict each other"))
 
 
-def _on_models(claim: Claim, models: Iterable[Any], place: Place) -> tuple[Outcome | None, str]:
+def _on_models(claim: Claim, own: Models) -> tuple[Outcome | None, str]:
     """A refutation on one of the author's models, or else what they showed."""
     remark = ""
-    for model in models:
-        with place.blamed():
-            if not isinstance(model, Model):
-                raise InputError(f"expected a Model, not {model!r}")
+    for model in own.models:
+        with Place(own.file, own.line, {}).blamed():
             finding = examine(claim, model, prover=prove)
         if finding.status == "refuted":
             return _refuted(finding), ""

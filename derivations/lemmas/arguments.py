@@ -1,17 +1,16 @@
-"""The standard arguments of probability, one call each. None is trusted: each only proposes moves to the kernel."""
+"""The standard arguments of probability, one call each. `moves.py` has what they do."""
 
 from __future__ import annotations
 
 from typing import Any
 
 from derivations.lemmas.hints import Argument
-from derivations.lemmas.optimisers import exponents, roots, slope
-from derivations.search.probability import tails, unions
+from derivations.theory.tasks import Move
 
 
 def union_bound(*tails_of_each: Any) -> Argument:
     """A union, written with `|` or `Exists`, is at most as likely as the sum of what these steps give its events."""
-    return Argument("union bound", unions.union_bound, needs=tails_of_each)
+    return Argument("union bound", Move("union_bound"), needs=tails_of_each)
 
 
 def peeling(tail: Any, *others: Any, level: Any = None) -> Argument:
@@ -19,12 +18,12 @@ def peeling(tail: Any, *others: Any, level: Any = None) -> Argument:
 
     `level` says which level covers a value of the parameter that `Exists` binds. The cover and the sum are proved.
     """
-    return Argument("peeling", unions.peeling, (level,), (tail, *others))
+    return Argument("peeling", Move("peeling"), (level,), (tail, *others))
 
 
 def markov(quantity: Any = None, level: Any = None) -> Argument:
     """`level * P(event) <= E(quantity)`, where the event implies `quantity >= level`. By default it is that event."""
-    return Argument("Markov's inequality", tails.markov, (quantity, level))
+    return Argument("Markov's inequality", Move("markov"), (quantity, level))
 
 
 def chernoff(*mgf: Any, theta: Any = None) -> Argument:
@@ -32,28 +31,24 @@ def chernoff(*mgf: Any, theta: Any = None) -> Argument:
 
     The bound is a hypothesis or one of the steps given. Unless `theta` is given too, SymPy proposes it.
     """
-    return Argument("Chernoff bound", lambda script, given: tails.chernoff(script, given, exponents), (theta,), mgf)
+    return Argument("Chernoff bound", Move("chernoff"), (theta,), mgf)
 
 
 def confidence(*tail: Any) -> Argument:
     """From a tail bound at every threshold, to `P(within the radius) >= 1 - delta` or `P(beyond it) <= delta`."""
-    return Argument("the tail bound, solved for the radius", lambda script: tails.invert(script, roots), needs=tail)
+    return Argument("the tail bound, solved for the radius", Move("confidence"), needs=tail)
 
 
 def sample_size(*tail: Any) -> Argument:
     """From a tail bound at every threshold, to `P(error >= eps) <= delta` for as many samples as the hypotheses say."""
-    return Argument("the tail bound, solved for the sample size", tails.invert, needs=tail)
+    return Argument("the tail bound, solved for the sample size", Move("sample_size"), needs=tail)
 
 
 def tower(level: Any) -> Argument:
     """Condition on F[level] inside each expectation of the step."""
-    return Argument("tower rule", tails.tower, (level,))
+    return Argument("tower rule", Move("tower"), (level,))
 
 
 def jensen(function: Any, variable: Any, at: Any) -> Argument:
     """`jensen(exp(x), x, at=X)` compares `exp(E(X))` with `E(exp(X))`, by the tangent at `E(X)`."""
-
-    def play(script: Any, f: Any, x: Any, quantity: Any) -> None:
-        tails.jensen(script, f, slope(f, x), x, quantity)
-
-    return Argument("Jensen's inequality", play, (function, variable, at))
+    return Argument("Jensen's inequality", Move("jensen"), (function, variable, at))

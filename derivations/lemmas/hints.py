@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from inspect import signature
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from derivations.errors import InputError, did_you_mean
-from derivations.kernel.claims import RejectedError, meaning
 from derivations.kernel.facts import FACTS
-from derivations.kernel.terms import FORMULA, INTEGER, Term, is_number
-from derivations.readers.sympy_reader import OMEGA, SympyReader
+from derivations.kernel.terms import INTEGER, is_number
+from derivations.readers.sympy_reader import SympyReader
 from derivations.search.hints import Hint
-
-if TYPE_CHECKING:
-    from derivations.search.scripts import Script
+from derivations.theory.tasks import Move
 
 
 @dataclass(frozen=True)
@@ -36,18 +32,15 @@ class Advice:
 
 @dataclass(frozen=True)
 class Argument:
-    """A standard argument. `play` makes its moves in the proof of a step, from the terms that `expressions` read as.
+    """A standard argument: a move, which also takes the terms that `expressions` read as.
 
     `needs` are the steps and results on which it builds.
     """
 
     label: str
-    play: Callable[..., object]
+    move: Move
     expressions: tuple[Any, ...] = ()
     needs: Sequence[Any] = ()
-
-    def on(self, terms: Sequence[Term | None]) -> Callable[[Script], object]:
-        return lambda script: self.play(script, *terms)
 
 
 def substitute(variable: Any, value: Any) -> Advice:
@@ -67,13 +60,7 @@ def induct(variable: Any) -> Advice:
 
 def have(formula: Any) -> Argument:
     """Prove this first."""
-
-    def play(script: Script, term: Term) -> None:
-        if term.sort != FORMULA:
-            raise RejectedError(f"have({term}), which is no relation")
-        script.have(meaning(term))
-
-    return Argument("", play, (formula,))
+    return Argument("", Move("have"), (formula,))
 
 
 def at(*values: Any) -> Advice:
@@ -85,13 +72,4 @@ def rule(name: str, *arguments: Any) -> Argument:
     """Use this row of the kernel's table of facts, and prove its premises. The outcome is left out of its arguments."""
     if name not in FACTS:
         raise InputError(f"the kernel has no fact named {name!r}{did_you_mean(name, FACTS)}")
-    outcome = [OMEGA] * ("w" in signature(FACTS[name]).parameters)
-
-    def play(script: Script, *terms: Term) -> None:
-        try:
-            FACTS[name](*outcome, *terms)
-        except TypeError as error:
-            raise RejectedError(f"the fact {name}: {error}") from None
-        script.fact(name, *outcome, *terms)
-
-    return Argument(name.replace("_", " "), play, arguments)
+    return Argument(name.replace("_", " "), Move("rule", (name,)), arguments)

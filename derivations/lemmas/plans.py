@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from types import FunctionType
 from typing import Any, NamedTuple
@@ -15,11 +15,13 @@ from derivations.kernel.terms import Term, all_of, conjuncts, forall, implies, m
 from derivations.lemmas.hints import Advice, Argument
 from derivations.lemmas.instances import instance_of
 from derivations.lemmas.proofs import Chain, Fact, Lemma, Step
-from derivations.lemmas.statements import Definition, Result, Statement, Use, listed
+from derivations.lemmas.statements import Definition, Place, Result, Statement, Use, listed
+from derivations.models.pickling import sendable
 from derivations.readers.sympy_reader import OMEGA, SympyReader
 from derivations.rewriting import replaced
 from derivations.search.hints import Hint
-from derivations.search.scripts import Script, leading_variables
+from derivations.search.scripts import leading_variables
+from derivations.theory.tasks import Models, Move, Obligation, Premise
 
 
 @dataclass
@@ -30,7 +32,7 @@ class Reasons:
     steps: list[Step] = field(default_factory=list)  # on which the facts rest
     results: list[Result] = field(default_factory=list)
     hints: list[Hint] = field(default_factory=list)
-    moves: list[Callable[[Script], object]] = field(default_factory=list)
+    moves: list[Move] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)
 
     @property
@@ -42,24 +44,11 @@ class Reasons:
         return [used for _, used, _ in self.used if isinstance(used, Instance)]
 
 
-class Premise(NamedTuple):
-    """A hypothesis of a goal that comes from `by`. If it has a name, its own hypotheses must be proved."""
-
-    name: str
-    formula: Term
-    values: dict[str, Term]  # for its variables
-
-
-@dataclass
-class Obligation:
-    """A proof of `goal` is what the lemma needs. A counterexample to `claim` refutes the step as it is written."""
-
+class PlannedStep(NamedTuple):
     step: Step
-    goal: Goal
-    claim: Claim
+    obligation: Obligation
     shown: Claim  # with its local hypotheses alone, and names for what `Let` defines
     reasons: Reasons
-    premises: list[Premise]
 
 
 class Plan:
@@ -69,15 +58,18 @@ class Plan:
         self.lemma = lemma
         self._reader, self._display = SympyReader(), SympyReader(for_display=True)
         self.statement, self.shown = lemma.read(self._reader), lemma.read(self._display)
-        lemma.claim = self.statement  # spares each worker reading it again
+        lemma.claim = self.statement  # spares reading it again
         self._chain_of = {link: chain for chain in lemma.chains for link in chain.links}
         self._numbers: dict[Step, int] = {}
         self._consumed: set[Fact] = set()
         self._choices = {step: self._choice(step) for step in lemma.steps if step.chosen is not None}
         with lemma.place.blamed():
             self._derivation = Derivation(self.statement, list(self._choices.values()))
-        self.obligations = [self._obligation(step) for step in lemma.steps]
-        self.obligations.append(self._conclusion())
+        self.steps = [*map(self._step, lemma.steps), self._conclusion()]
+
+    @property
+    def obligations(self) -> list[Obligation]:
+        return [planned.obligation for planned in self.steps]
 
     @property
     def definitions(self) -> tuple[tuple[Term, Term], ...]:
@@ -114,7 +106,7 @@ class Plan:
             variable = terms.fresh(terms.var(f"{name.data.name}'", name.sort), condition)
             return Choice(name, variable, replaced(condition, name, variable))
 
-    def _obligation(self, step: Step) -> Obligation:
+    def _step(self, step: Step) -> PlannedStep:
         with step.place.blamed():
             local, shown = self._local_claim(step, self._reader), self._local_claim(step, self._display)
             reasons = self._reasons([step.by, step.shows if isinstance(step.shows, Use) else None])
@@ -122,16 +114,16 @@ class Plan:
                 reasons.used.append(("the choice", list(self._choices).index(step), {}))
             self._numbers[step] = len(self._derivation.facts)
             goal = self._derivation.step(local, reasons.facts, reasons.instances, alone=step.alone)
-            return Obligation(step, goal, self._refutable(step, local), shown, reasons, self._premises(reasons, local))
+            return _planned(step, goal, self._refutable(step, local), shown, reasons, self._premises(reasons, local))
 
-    def _conclusion(self) -> Obligation:
+    def _conclusion(self) -> PlannedStep:
         last, lemma = self.lemma.last, self.lemma
         with last.place.blamed():
             loose = [*(s for s in lemma.steps if s not in self._chain_of), *(c for c in lemma.chains if c.links)]
             reasons = self._reasons([f for f in loose if f not in self._consumed] if last.by is None else last.by)
             goal = self._derivation.conclusion(reasons.facts, reasons.instances)
             premises = self._premises(reasons, self.statement)
-            return Obligation(last, goal, self.statement, Claim((), self.shown.shows), reasons, premises)
+            return _planned(last, goal, self.statement, Claim((), self.shown.shows), reasons, premises)
 
     def _premises(self, reasons: Reasons, claim: Claim) -> list[Premise]:
         facts, used = self._derivation.facts, self._derivation.used
@@ -175,7 +167,8 @@ class Plan:
                 reasons.labels.append(reason.label)
                 for needed in listed(reason.needs):
                     self._add(needed() if isinstance(needed, Fact | Statement) else needed, reasons)
-                reasons.moves.append(reason.on([e if e is None else self._reader.term(e) for e in reason.expressions]))
+                read = (e if e is None else self._reader.term(e) for e in reason.expressions)
+                reasons.moves.append(Move(reason.move.name, (*reason.move.args, *read)))
             case FunctionType():
                 raise InputError(f"a hint or an argument has to be called: write {reason.__name__}(…)")
             case _:
@@ -198,6 +191,17 @@ class Plan:
         reasons.used.append((steps[-1].name if read else "", number, read))
         reasons.steps += steps
         reasons.labels += [step.name for step in steps[-1:] if step.numbers]
+
+
+def _planned(step: Step, goal: Goal, claim: Claim, shown: Claim, by: Reasons, premises: list[Premise]) -> PlannedStep:
+    models = models_at(step.model, step.place)
+    obligation = Obligation(goal, claim, shown.given, tuple(premises), tuple(by.hints), tuple(by.moves), models)
+    return PlannedStep(step, obligation, shown, by)
+
+
+def models_at(models: Any, place: Place) -> Models:
+    with place.blamed():
+        return Models(tuple(map(sendable, listed(models))), place.file, place.line)
 
 
 def _averages(formula: Term) -> bool:

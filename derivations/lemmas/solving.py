@@ -8,13 +8,14 @@ from functools import partial
 from derivations.kernel.claims import Goal, RejectedError
 from derivations.kernel.proofs import Proof
 from derivations.kernel.terms import Term, conjuncts, mentions, variables
-from derivations.lemmas.plans import Obligation, Premise
+from derivations.lemmas.moves import MOVES
 from derivations.readers.sympy_reader import OMEGA
 from derivations.search.hints import Hint
 from derivations.search.instances import by_instances
 from derivations.search.prover import prove_goal
 from derivations.search.relevance import says_of_averages
 from derivations.search.scripts import Script, StuckError, leading_variables, linearly, needed_for
+from derivations.theory.tasks import Obligation, Premise
 
 QUICK_EFFORT = 0.1  # for a move that is only tried
 INSTANCE_EFFORT = 0.06  # with instances in place of the universal hypotheses
@@ -22,7 +23,7 @@ INSTANCE_EFFORT = 0.06  # with instances in place of the universal hypotheses
 
 def solve(obligation: Obligation) -> Proof:
     """Raises `StuckError`, with the subgoal that stayed open."""
-    hints = obligation.reasons.hints
+    hints = [Hint(*hint) for hint in obligation.hints]
     places = [hint for hint in hints if hint.kind == "at"]
     script = _script(obligation.goal, places, 1.0)
     in_sight = {v.data.name: v for h in (script.goal.shows, *script.goal.given) for v in variables(h)}
@@ -30,8 +31,8 @@ def solve(obligation: Obligation) -> Proof:
         for premise in obligation.premises:
             _unfold(script, premise, in_sight | ({OMEGA.data.name: OMEGA} if _is_partly_fixed(premise.formula) else {}))
         script.use_at(in_sight, [h for h in script.goal.given if h not in {p.formula for p in obligation.premises}])
-        for move in obligation.reasons.moves:
-            move(script)
+        for name, args in obligation.moves:
+            MOVES[name](script, *args)
         return script.finish() if hints == places else script.close(_prove(hints, 1.0, script.goal))
     except (RejectedError, ArithmeticError) as error:
         raise StuckError(None, str(error)) from None

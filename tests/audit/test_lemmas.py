@@ -275,6 +275,8 @@ def moved_hypothesis():
         (lambda: Lemma("a", shows=x > 0, title=3), "'title' takes a text"),
         (lambda: Lemma("a", shows=x > 0).chain(x).ge(0, erratum=True), "'erratum' takes a text"),
         (lambda: Citation("a", shows=x > 0, source=None), "'source' takes a text"),
+        (lambda: Lemma("a", shows=x > 0, model={"x": 1}), "expected a Model"),
+        (lambda: Lemma("a", shows=f(x) > 0, model=Model(f=lambda x: x)), "a model's values are numbers"),
         (lambda: Lemma("a", shows=x + 1), "expected a relation"),
         (lambda: Lemma("a", shows=Symbol("p", positive=True) > 0), "already reduced"),
     ],

@@ -1,0 +1,47 @@
+"""What each standard argument does in a proof. None is trusted: each only proposes moves to the kernel."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from inspect import signature
+
+from derivations.kernel.claims import RejectedError, meaning
+from derivations.kernel.facts import FACTS
+from derivations.kernel.terms import FORMULA, Term
+from derivations.lemmas.optimisers import exponents, roots, slope
+from derivations.readers.sympy_reader import OMEGA
+from derivations.search.probability import tails, unions
+from derivations.search.scripts import Script
+
+
+def _have(script: Script, formula: Term) -> None:
+    if formula.sort != FORMULA:
+        raise RejectedError(f"have({formula}), which is no relation")
+    script.have(meaning(formula))
+
+
+def _rule(script: Script, name: str, *terms: Term) -> None:
+    outcome = [OMEGA] * ("w" in signature(FACTS[name]).parameters)
+    try:
+        FACTS[name](*outcome, *terms)
+    except TypeError as error:
+        raise RejectedError(f"the fact {name}: {error}") from None
+    script.fact(name, *outcome, *terms)
+
+
+def _jensen(script: Script, function: Term, variable: Term, quantity: Term) -> None:
+    tails.jensen(script, function, slope(function, variable), variable, quantity)
+
+
+MOVES: dict[str, Callable[..., object]] = {
+    "have": _have,
+    "rule": _rule,
+    "union_bound": unions.union_bound,
+    "peeling": unions.peeling,
+    "markov": tails.markov,
+    "chernoff": lambda script, theta: tails.chernoff(script, theta, exponents),
+    "confidence": lambda script: tails.invert(script, roots),
+    "sample_size": tails.invert,
+    "tower": tails.tower,
+    "jensen": _jensen,
+}
