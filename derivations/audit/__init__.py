@@ -1,3 +1,3 @@
 """From targets to results: worker processes, the certificate cache, and verdicts."""
 
-TIMEOUT = 10.0  # seconds for one step, unless the user says otherwise
+TIMEOUT = 10.0  # seconds of CPU time for one step, unless the user says otherwise

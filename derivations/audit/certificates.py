@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import replace
 
 from derivations.audit.cache import Cache
 from derivations.audit.results import Counterexample, Step, Verdict
+from derivations.audit.workers import Draft
 from derivations.kernel.claims import Claim
 from derivations.search.decide import Decision, decide, replayed
 from derivations.search.hints import Hint
@@ -24,6 +26,14 @@ def settle(claim: Claim, hints: tuple[Hint, ...], cache: Cache | None) -> Step:
     if decision.certificate is not None:
         entry.write(decision.certificate)
     return step_of(claim, decision)
+
+
+def settle_and_suggest(claim: Claim, hints: tuple[Hint, ...], cache: Cache | None) -> Step | Draft:
+    """The search for a repair starts once the verdict is safe."""
+    step = settle(claim, hints, cache)
+    if step.verdict != Verdict.REFUTED:
+        return step
+    return Draft(step, lambda: replace(step, suggestion=suggestion(claim, cache)))
 
 
 def suggestion(claim: Claim, cache: Cache | None) -> str | None:

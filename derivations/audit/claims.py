@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
+from derivations.audit.cache import Cache
+from derivations.audit.certificates import settle_and_suggest
 from derivations.audit.results import Result, Step, result_of_step
 from derivations.audit.runner import Runner, Task, step_from
 from derivations.errors import InputError
@@ -71,8 +74,12 @@ def _names(variables: Iterable[Term]) -> set[str]:
     return {variable.data.name for variable in variables}
 
 
+def _decide(cache: Cache | None, entry: Entry) -> object:
+    return settle_and_suggest(entry.claim(), (), cache)
+
+
 def _results(path: Path, count: int, runner: Runner) -> Iterator[Result]:
-    for done in runner.map(lambda entry: runner.settle_and_suggest(entry.claim()), entries(path), count):
+    for done in runner.map(partial(_decide, runner.cache), entries(path), count):
         entry = done.item
         step = replace(done.value, seconds=done.seconds) if done.value else step_from(done, entry.claim())
         step = replace(_with_every_variable(step, entry), file=str(path), line=entry.line)

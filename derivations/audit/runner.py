@@ -5,14 +5,16 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from operator import length_hint
 from typing import Any, NamedTuple, Self
 
 from derivations.audit import TIMEOUT
 from derivations.audit.cache import Cache, default_folder
-from derivations.audit.certificates import settle, suggestion
+from derivations.audit.certificates import settle, settle_and_suggest
+from derivations.audit.processes import cores
 from derivations.audit.results import Step, Verdict
-from derivations.audit.workers import Done, Draft, Pool, cores
+from derivations.audit.workers import Done, Pool
 from derivations.errors import InputError
 from derivations.kernel.claims import Claim
 from derivations.search.hints import Hint
@@ -44,7 +46,7 @@ class Runner:
         self.timeout, self.jobs = timeout, jobs or min(cores(), MOST_JOBS)
         self.cache = Cache(default_folder()) if cache else None
         self._watch, self._done, self._total = watch, 0, 0
-        self._deciders = Pool(lambda task: self.settle_and_suggest(*task), self.jobs, timeout)
+        self._deciders = Pool(partial(_decide, self.cache), self.jobs, timeout)
         self._pools = [self._deciders]
 
     def __enter__(self) -> Self:
@@ -60,7 +62,7 @@ class Runner:
             yield step_from(done, done.item.claim)
 
     def map(self, function: Callable[[Any], Any], items: Iterable[Any], count: int | None = None) -> Iterator[Done]:
-        """For other work that may stall or crash. The function may be a closure; items and values are pickled."""
+        """For other work that may stall or crash. The function, the items and the values must pickle."""
         pool = Pool(function, self.jobs, self.timeout)
         self._pools.append(pool)
         try:
@@ -73,17 +75,6 @@ class Runner:
         """Decide one claim in this very process: for use inside a function given to `map`."""
         return settle(claim, tuple(hints), self.cache)
 
-    def suggestion(self, claim: Claim) -> str | None:
-        """Like `settle`, in this very process. Call it from a `Draft`, so that it cannot cost the verdict."""
-        return suggestion(claim, self.cache)
-
-    def settle_and_suggest(self, claim: Claim, hints: Iterable[Hint] = ()) -> Step | Draft:
-        """For a function given to `map` to return. The search for a repair starts once the verdict is safe."""
-        step = self.settle(claim, hints)
-        if step.verdict != Verdict.REFUTED:
-            return step
-        return Draft(step, lambda: replace(step, suggestion=self.suggestion(claim)))
-
     def _watched(self, pool: Pool, items: Iterable[Any], count: int) -> Iterator[Done]:
         self._total += count
         return pool.map(items, self._tick)
@@ -92,6 +83,10 @@ class Runner:
         self._done += finished
         self._total = max(self._total, self._done)
         self._watch(self._done, self._total)
+
+
+def _decide(cache: Cache | None, task: Task) -> object:
+    return settle_and_suggest(*task, cache)
 
 
 def _default_timeout() -> float:

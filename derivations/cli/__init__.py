@@ -30,6 +30,7 @@ COMMANDS = {
 _TAKE_FORMULAS = ("prove", "eval")
 
 BAD_INPUT, INTERNAL_ERROR = 2, 3
+BROKEN_PIPE = 141  # as a shell reports SIGPIPE, which Windows lacks
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -51,7 +52,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 128 + signal.SIGINT
     except BrokenPipeError:
         _drop_output()
-        return 128 + signal.SIGPIPE
+        return BROKEN_PIPE
     except OSError as error:  # a full disk, say
         print(f"derivations: error: {printable(str(error))}", file=sys.stderr)
         _drop_output()

@@ -7,6 +7,7 @@ import json
 import re
 import sys
 from contextlib import redirect_stdout
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -55,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
         if args.plot:
             raise InputError("--plot draws a sweep: add --sweep NAME=LOW:HIGH")
         _require_all(bound, values)
-        value = in_worker(lambda: decimal(bound, values, DIGITS if args.digits is None else args.digits), runner)
+        value = in_worker(partial(decimal, bound, values, DIGITS if args.digits is None else args.digits), runner)
     print(json.dumps({"value": value, **notes}) if args.json else value)
     return 0
 
@@ -73,10 +74,10 @@ def _sweep(
         )
     _require_all(bound, [*values, name])
     count, digits = 200 if args.plot else 11, TABLE_DIGITS if args.digits is None else args.digits
-    grid = sweeps.in_worker(lambda: sweeps.grid(span, bound.signature.is_integer(name), count), runner)
-    rows = sweeps.rows(lambda at: sweeps.decimal(bound, {**values, name: at}, digits), grid, runner)
+    grid = sweeps.in_worker(partial(sweeps.grid, span, bound.signature.is_integer(name), count), runner)
+    rows = sweeps.rows(bound, values, name, digits, grid, runner)
     if args.plot:
-        xs, ys = sweeps.in_worker(lambda: sweeps.coordinates(rows), runner)
+        xs, ys = sweeps.in_worker(partial(sweeps.coordinates, rows), runner)
         sweeps.plot(xs, ys, name, args.least or args.largest or args.formula.strip(), args.plot)
     if args.json:
         print(json.dumps({"sweep": name, "rows": [row._asdict() for row in rows], **notes}))

@@ -10,7 +10,10 @@ from derivations.audit import TIMEOUT
 
 def add_timeout(parser: argparse.ArgumentParser, unit: str) -> None:
     parser.add_argument(
-        "--timeout", type=float, metavar="SECONDS", help=f"for {unit} (default: $DERIVATIONS_TIMEOUT or {TIMEOUT:g})"
+        "--timeout",
+        type=float,
+        metavar="SECONDS",
+        help=f"CPU time for {unit} (default: $DERIVATIONS_TIMEOUT or {TIMEOUT:g})",
     )
 
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 import io
 import math
 import re
-from collections.abc import Callable
+from functools import partial
+from operator import call
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -40,9 +41,9 @@ def decimal(bound: Bound, values: dict[str, Any], digits: int) -> str:
         return arb(value).mid().str(digits, radius=False)
 
 
-def in_worker(compute: Callable[[], Any], runner: Runner) -> Any:
+def in_worker(compute: partial[Any], runner: Runner) -> Any:
     """Under the timeout and the memory cap, since a short formula can stand for an enormous computation."""
-    (done,) = runner.map(lambda _: compute(), [None])
+    (done,) = runner.map(call, [compute])
     if done.failure:
         raise InputError(_unfinished(done))
     return done.value
@@ -93,15 +94,16 @@ def _spans_decades(numbers: list[float]) -> bool:
     return min(numbers) > 0 and max(numbers) >= 100 * min(numbers)
 
 
-def rows(value_at: Callable[[str], str], points: list[str], runner: Runner) -> list[Row]:
-    """A point without a value says why. It is an error if none has one."""
+def _row(bound: Bound, values: dict[str, Any], name: str, digits: int, at: str) -> Row:
+    try:
+        return Row(at, decimal(bound, {**values, name: at}, digits))
+    except InputError as error:
+        return Row(at, None, str(error))
 
-    def row(at: str) -> Row:
-        try:
-            return Row(at, value_at(at))
-        except InputError as error:
-            return Row(at, None, str(error))
 
+def rows(bound: Bound, values: dict[str, Any], name: str, digits: int, points: list[str], runner: Runner) -> list[Row]:
+    """The bound at these values of one input. A point without a value says why. It is an error if none has one."""
+    row = partial(_row, bound, values, name, digits)
     found = [done.value or Row(done.item, None, _unfinished(done)) for done in runner.map(row, points)]
     if not any(row.value for row in found):
         raise InputError(str(found[0].error) if found else "the sweep has no values")

@@ -139,7 +139,7 @@ def test_a_damaged_entry_is_replaced(folder, damage):
     assert entry(folder, TRUE).read()[0] == "proof"
 
 
-@pytest.mark.parametrize("mishap", [lambda: signal.raise_signal(signal.SIGALRM), lambda: os._exit(1)])
+@pytest.mark.parametrize("mishap", [lambda: signal.raise_signal(signal.SIGPROF), lambda: os._exit(1)])
 def test_an_entry_whose_replay_overruns_or_crashes_only_costs_time(monkeypatch, mishap):
     steps()
     monkeypatch.setattr(certificates, "replayed", lambda *_: mishap())

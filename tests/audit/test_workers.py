@@ -1,3 +1,4 @@
+import itertools
 import os
 import signal
 import subprocess
@@ -18,6 +19,10 @@ linux = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc and an a
 def outcomes(function, items, jobs=2, timeout=60):
     with closing(Pool(function, jobs, timeout)) as pool:
         return list(pool.map(items))
+
+
+def spin():
+    return sum(itertools.count())
 
 
 def alive(pid):
@@ -78,11 +83,26 @@ def test_the_timeout_reaches_code_that_holds_the_interpreter():
     assert done.failure == "stopped at the timeout of 0.2 s"
 
 
-def test_waiting_for_an_item_does_not_count_towards_the_timeout():
-    with closing(Pool(abs, 1, 0.5)) as pool:
-        list(pool.map([1]))
-        time.sleep(0.6)
-        assert [done.value for done in pool.map([-2])] == [2]
+def test_time_off_the_processor_does_not_count_towards_the_timeout():
+    assert [done.failure for done in outcomes(time.sleep, [0.4], timeout=0.2)] == [None]
+
+
+def test_a_worker_that_hangs_is_given_up(monkeypatch):
+    monkeypatch.setattr(workers, "GRACE", 0)
+    (done,) = outcomes(time.sleep, [600], timeout=0.02)
+    assert done.failure.endswith("with no answer")
+
+
+def test_an_item_too_deep_to_send_costs_only_itself():
+    deep = ()
+    for _ in range(100_000):
+        deep = (deep,)
+    done = outcomes(len, [(), deep, (1,)])
+    assert [(d.value, d.failure) for d in done] == [
+        (0, None),
+        (None, "it is nested too deeply to be checked"),
+        (1, None),
+    ]
 
 
 @linux
@@ -109,7 +129,7 @@ def test_an_item_that_fails_after_a_shortcut_is_tried_again_without_it():
 
 @pytest.mark.parametrize(
     ("improve", "value"),
-    [(lambda: "better", "better"), (lambda: 1 / 0, "good"), (lambda: os._exit(1), "good"), (signal.pause, "good")],
+    [(lambda: "better", "better"), (lambda: 1 / 0, "good"), (lambda: os._exit(1), "good"), (spin, "good")],
 )
 def test_a_draft_stands_unless_it_is_improved(improve, value):
     done = outcomes(lambda _: Draft("good", improve), range(2), jobs=1, timeout=0.5)

@@ -1,9 +1,9 @@
+import itertools
 import json
 import os
 import re
 import subprocess
 import sys
-import time
 from importlib.metadata import EntryPoint
 from pathlib import Path
 
@@ -142,7 +142,7 @@ def test_decimals_are_shown_as_they_were_typed(run):
 @pytest.mark.parametrize(("setting", "status", "says"), [("0.1", 0, "timeout of 0.1 s"), ("soon", 2, "not 'soon'")])
 def test_the_default_timeout_is_a_setting(run, monkeypatch, setting, status, says):
     monkeypatch.setenv("DERIVATIONS_TIMEOUT", setting)
-    monkeypatch.setattr(certificates, "decide", lambda *_: time.sleep(60))
+    monkeypatch.setattr(certificates, "decide", lambda *_: sum(itertools.count()))
     found, output, errors = run("prove", "x > 0", "--no-cache")
     assert found == status and says in output + errors
 

@@ -1,5 +1,5 @@
+import itertools
 import json
-import time
 
 import pytest
 
@@ -111,7 +111,7 @@ def test_a_huge_formula_ends(run, arguments):
 @pytest.mark.parametrize(
     ("fault", "status", "message"),
     [
-        (lambda *_: time.sleep(60), 2, "stopped at the timeout"),
+        (lambda *_: sum(itertools.count()), 2, "stopped at the timeout"),
         (lambda *_: bytearray(1 << 60), 2, "stopped at the memory cap"),
         (lambda *_: 1 / 0, 3, "internal error"),
     ],
