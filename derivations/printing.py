@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
-from derivations.kernel.terms import HALF, INTEGER, ONE, RELATIONS, ZERO, Term, is_number, num, rebuilt, var
+from derivations.kernel.operators import OPERATORS
+from derivations.kernel.terms import HALF, INTEGER, ONE, RELATIONS, TRUE, ZERO, Term, is_number, num, rebuilt, var
 
 # How tightly each form binds.
 _LOGIC, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(7)
-_NAMES = {"abs": "Abs", "min": "Min", "max": "Max", "sum": "Sum", "product": "Product"}
+_NAMES = {"sum": "Sum", "product": "Product"} | {op: row.text[0] for op, row in OPERATORS.items() if row.text}
 _DECIMAL = re.compile(r"(?<![\w.])(?=\d*[.eE])\d{0,40}(?:\.\d{1,40})?(?<=\d)(?:[eE][-+]?\d{1,3})?(?![\w.])", re.ASCII)
 
 
@@ -41,6 +42,11 @@ def unnegated(term: Term) -> Term | None:
         factors = term.args[1:] if head is ONE and term.op == "mul" and term.args[1:] else (head, *term.args[1:])
         return Term(term.op, factors) if len(factors) > 1 else factors[0]
     return None
+
+
+def pieces(term: Term) -> list[tuple[Term, Term]]:
+    """Each value of a case distinction, with its condition. The last condition is `TRUE`."""
+    return [(term.args[1], term.condition), *pieces(term.args[2])] if term.op == "if" else [(term, TRUE)]
 
 
 def _inside(term: Term, level: int) -> str:
@@ -87,6 +93,8 @@ def _shown(term: Term) -> tuple[str, int]:
             return f"E[{show(args[1])} | F[{show(args[2])}]]", _ATOM
         case "if" if args[1:] == (ONE, ZERO):
             return f"indicator({show(args[0])})", _ATOM
+        case "if":
+            return f"Piecewise({', '.join(f'({show(value)}, {show(test)})' for value, test in pieces(term))})", _ATOM
         case "call":
             # A random variable is written without its outcome, as in a paper.
             listed = ", ".join(show(a) for a in args if a.sort != "outcome")

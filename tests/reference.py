@@ -33,6 +33,14 @@ def _on_naturals(function):
     return lambda *args: function(*args) if all(mpmath.isint(x) and x >= 0 for x in args) else None
 
 
+def _where(domain, function):
+    return lambda *args: function(*args) if domain(*args) else None
+
+
+def _no_poles(*args):
+    return not any(x <= 0 and mpmath.isint(x) for x in args)
+
+
 REFERENCE = {
     "pi": lambda: +mpmath.pi,
     "add": lambda *parts: mpmath.fsum(parts),
@@ -47,6 +55,25 @@ REFERENCE = {
     "factorial": _on_naturals(mpmath.factorial),
     "binomial": _on_naturals(mpmath.binomial),
     **{name: getattr(mpmath, name) for name in ("floor", "exp", "sinh", "cosh", "tanh", "sin", "cos")},
+    **{name: getattr(mpmath, name) for name in ("expm1", "atan", "erf", "erfc")},
+    "log1p": _where(lambda x: x > -1, mpmath.log1p),
+    "xlogy": lambda x, y: x if x == 0 else x * mpmath.log(y) if y > 0 else None,
+    "tan": mpmath.tan,
+    "asin": _where(lambda x: abs(x) <= 1, mpmath.asin),
+    "acos": _where(lambda x: abs(x) <= 1, mpmath.acos),
+    "atanh": _where(lambda x: abs(x) < 1, mpmath.atanh),
+    "erfinv": _where(lambda x: abs(x) < 1, mpmath.erfinv),
+    "Phi": mpmath.ncdf,
+    "gamma": _where(_no_poles, mpmath.gamma),
+    "loggamma": _where(lambda x: x > 0, mpmath.loggamma),
+    "polygamma": _where(lambda n, x: mpmath.isint(n) and n >= 0 and x > 0, mpmath.psi),
+    "beta": _where(_no_poles, mpmath.beta),
+    "gammainc": _where(lambda a, x: a > 0 and x >= 0, lambda a, x: mpmath.gammainc(a, 0, x, regularized=True)),
+    "gammaincc": _where(lambda a, x: a > 0 and x >= 0, lambda a, x: mpmath.gammainc(a, x, regularized=True)),
+    "betainc": _where(
+        lambda a, b, x: a > 0 and b > 0 and 0 <= x <= 1, lambda a, b, x: mpmath.betainc(a, b, 0, x, regularized=True)
+    ),
+    "lambertw": _where(lambda x: x >= -1 / mpmath.e, lambda x: mpmath.lambertw(x).real),
 }
 RELATIONS = dict(
     zip(

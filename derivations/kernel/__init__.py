@@ -1,1 +1,1 @@
-"""The trusted core: only code in this package can say "proved" or "refuted"."""
+from derivations.kernel import operators as operators  # its rows declare their operations to `terms.py`

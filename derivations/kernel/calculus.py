@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from flint import arb, fmpq
 
 from derivations.kernel.claims import RejectedError
 from derivations.kernel.enclosures import Evaluator
+from derivations.kernel.operators import OPERATORS, Operator
 from derivations.kernel.precision import precision
-from derivations.kernel.terms import ONE, TRUE, ZERO, Term, add, all_of, log, make, mentions, mul, ne, subterms
+from derivations.kernel.terms import ONE, TRUE, ZERO, Term, add, all_of, mentions, mul, subterms
 
 MOST_BOXES = 50_000
 Box = dict[Term, tuple[fmpq, fmpq]]
@@ -21,34 +22,30 @@ def derivative(term: Term, x: Term) -> Term:
     """Valid wherever `smooth(term, x)` holds."""
     if term is x or not mentions(term, x):
         return ONE if term is x else ZERO
-    op, args = term.op, term.args
-    if op == "add":
-        return _sum(derivative(a, x) for a in args)
-    if op == "mul":
+    args = term.args
+    if term.op == "mul":
         return _sum(_product(derivative(a, x), *args[:k], *args[k + 1 :]) for k, a in enumerate(args))
-    return _sum(_product(partial, derivative(a, x)) for a, partial in zip(args, _partials(term), strict=True))
+    row = _differentiable(term)
+    if row.partials is None and row.means:
+        return derivative(row.means(*args), x)
+    return _sum(_product(partial, derivative(a, x)) for a, partial in _partials(term, x))
 
 
-def _partials(term: Term) -> list[Term]:
-    match term.op, term.args:
-        case "div", (top, bottom):
-            return [1 / bottom, -top / bottom**2]
-        case "pow", (base, exponent):
-            lower = exponent.data - 1 if exponent.op == "num" else exponent - 1
-            return [_product(exponent, base**lower), term * log(base)]
-        case "exp", _:
-            return [term]
-        case "log", (u,):
-            return [1 / u]
-        case "abs", (u,):
-            return [u / term]
-        case "sin" | "sinh" | "cosh" as op, (u,):
-            return [make({"sin": "cos", "sinh": "cosh", "cosh": "sinh"}[op], u)]
-        case "cos", (u,):
-            return [-make("sin", u)]
-        case "tanh", _:
-            return [1 - term**2]
-    raise RejectedError(f"no derivative of {term.op}")
+def _differentiable(term: Term) -> Operator:
+    row = OPERATORS.get(term.op)
+    if row is None or not (row.partials or row.means):
+        raise RejectedError(f"no derivative of {term.op}")
+    return row
+
+
+def _partials(term: Term, x: Term) -> Iterator[tuple[Term, Term]]:
+    """Each argument that mentions x, with the partial derivative in it."""
+    partials = OPERATORS[term.op].partials
+    for argument, partial in zip(term.args, partials(*term.args) if partials else (), strict=True):
+        if mentions(argument, x):
+            if partial is None:
+                raise RejectedError(f"no derivative of {term.op} in that argument")
+            yield argument, partial
 
 
 def _sum(parts: Iterable[Term]) -> Term:
@@ -70,22 +67,13 @@ def continuous(term: Term, x: Term) -> Term:
 
 
 def _condition(term: Term, x: Term, closed: bool) -> Term:
-    match term.op, term.args:
-        case "add" | "mul" | "exp" | "sin" | "cos" | "sinh" | "cosh" | "tanh", _:
-            return TRUE
-        case "div", (_, bottom):
-            return ne(bottom, 0)
-        case "log", (u,):
-            return u > 0
-        case "abs", (u,):
-            return TRUE if closed else ne(u, 0)
-        case "pow", (base, exponent):
-            if exponent.op == "num" and exponent.data.q == 1:
-                return TRUE if exponent.data >= 0 else ne(base, 0)
-            if closed and not mentions(exponent, x):
-                return make("or", base > 0, all_of(base >= 0, exponent > 0))
-            return base > 0
-    raise RejectedError(f"no derivative of {term.op}")
+    if term.op in ("add", "mul"):
+        return TRUE
+    row = _differentiable(term)
+    if row.partials is None and row.means:
+        return (continuous if closed else smooth)(row.means(*term.args), x)
+    list(_partials(term, x))  # which rejects one that is not known
+    return ((closed and row.continuous) or row.smooth or row.domain)(*term.args)
 
 
 def positive_on(term: Term, box: Box, given: Iterable[Term], boxes: int, strictly: bool) -> bool:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from derivations.kernel.claims import Claim, Goal, RejectedError, meaning
 from derivations.kernel.definedness import is_integer, plainly_integer
+from derivations.kernel.sorts import sort_of
 from derivations.kernel.terms import (
     BINDERS,
     FORMULA,
@@ -77,7 +78,13 @@ class Instance:
     def _check(self, *formulas: Term) -> None:
         """An opaque symbol keeps its meaning, and so do the sets on which it lives."""
         meant = [t for t in subterms(*formulas) if isinstance(t.data, Symbol) and t.data.opaque]
-        kept = {REAL, INTEGER, FORMULA, OUTCOME, *(part.sort for t in meant for part in (t, *t.args))}
+        kept = {
+            REAL,
+            INTEGER,
+            FORMULA,
+            OUTCOME,
+            *(s for t in meant for part in (t, *t.args) for s in part.sort.within()),
+        }
         if any(s.opaque for s in self.values) or kept & set(self.sorts) or {FORMULA, OUTCOME} & {*self.sorts.values()}:
             raise RejectedError("only a symbol or a set that stands for any can be instantiated")
         if FILTRATION in self.values and any(t.op == "call" for t in meant):
@@ -86,7 +93,7 @@ class Instance:
             raise RejectedError("a parameter must be a variable")
 
     def _sort(self, sort: str) -> str:
-        return self.sorts.get(sort, sort)
+        return sort_of(sort).with_sorts(self.sorts)
 
     def _level(self, level: Term) -> Term:
         return _whole(self.values[FILTRATION].at([_whole(level)]))

@@ -2,23 +2,25 @@
 
 from functools import lru_cache
 
+from derivations.kernel.operators import OPERATORS
 from derivations.kernel.terms import (
     INFINITY,
-    INTEGER,
     TRUE,
     Term,
     all_of,
-    any_of,
     body_at,
     conjuncts,
     forall,
     fresh,
     implies,
     in_range,
+    is_integer,
     make,
-    ne,
     negation,
+    plainly_integer,
 )
+
+__all__ = ["defined", "is_integer", "plainly_integer"]
 
 
 @lru_cache(maxsize=4096)
@@ -29,19 +31,20 @@ def defined(term: Term) -> Term:
         case "and":
             return all_of(*(_when(all_of(*args[:k]), defined(arg)) for k, arg in enumerate(args)))
         case "implies":
-            return all_of(defined(args[0]), _when(args[0], defined(args[1])))
+            return all_of(defined(term.premise), _when(term.premise, defined(term.conclusion)))
         case "if":
-            return all_of(
-                defined(args[0]), _when(args[0], defined(args[1])), _when(negation(args[0]), defined(args[2]))
-            )
+            test, then, otherwise = args
+            return all_of(defined(test), _when(test, defined(then)), _when(negation(test), defined(otherwise)))
         case "forall" | "exists" | "probability":
-            return _everywhere(args[0], TRUE, defined(args[1]))
+            return _everywhere(term.variable, TRUE, defined(term.body))
         case "expect":
-            return all_of(_everywhere(args[0], TRUE, defined(args[1])), make("converges", term))
+            return all_of(_everywhere(term.variable, TRUE, defined(term.body)), make("converges", term))
         case "conditional":
-            return all_of(*map(defined, args[2:]), is_integer(args[2]), defined(make("expect", *args[:2])))
+            return all_of(*map(defined, args[2:]), is_integer(term.level), defined(make("expect", *args[:2])))
         case "known" | "independent":
-            return all_of(defined(args[2]), is_integer(args[2]), _everywhere(args[0], TRUE, defined(args[1])))
+            return all_of(
+                defined(term.level), is_integer(term.level), _everywhere(term.variable, TRUE, defined(term.body))
+            )
         case "sup" | "inf":
             variable, body, condition = args
             inside = _everywhere(variable, TRUE, defined(condition)), _everywhere(variable, condition, defined(body))
@@ -52,8 +55,8 @@ def defined(term: Term) -> Term:
 
 
 def _defined_fold(fold: Term) -> Term:
-    low, high = fold.args[2:]
-    index = fresh(fold.args[0], fold)
+    low, high = fold.low, fold.high
+    index = fresh(fold.variable, fold)
     terms = _everywhere(index, in_range(index, low, high), defined(body_at(fold, index)))
     if high is INFINITY:
         return all_of(defined(low), is_integer(low), terms, make("converges", fold))
@@ -70,49 +73,6 @@ def _everywhere(variable: Term, guard: Term, conditions: Term) -> Term:
 
 def _domain(term: Term) -> Term:
     """What the outermost operation asks of its arguments."""
-    args = term.args
-    match term.op:
-        case "div":
-            return TRUE if args[1].op == "num" and args[1].data != 0 else ne(args[1], 0)
-        case "log":
-            return args[0] > 0
-        case "pow":
-            return _power_domain(*args)
-        case "factorial" | "binomial":
-            return all_of(*(all_of(is_integer(a), a >= 0) for a in args))
-        case "entry":
-            return is_integer(args[0])
-    return TRUE
-
-
-def _power_domain(base: Term, exponent: Term) -> Term:
-    if base.op == "num" and base.data > 0:
-        return TRUE
-    if exponent.op == "num":
-        if exponent.data.q == 1:
-            return TRUE if exponent.data >= 0 else ne(base, 0)
-        return base >= 0 if exponent.data > 0 else base > 0
-    return all_of(_either(base >= 0, is_integer(exponent)), any_of(ne(base, 0), exponent >= 0))
-
-
-def _either(first: Term, second: Term) -> Term:
-    return TRUE if second is TRUE else any_of(first, second)
-
-
-def is_integer(term: Term) -> Term:
-    return TRUE if plainly_integer(term) else make("integer", term)
-
-
-def plainly_integer(term: Term) -> bool:
-    """Whether the form of the term alone makes it an integer."""
-    match term.op:
-        case "num":
-            return bool(term.data.q == 1)
-        case "add" | "mul" | "abs" | "min" | "max":
-            return all(map(plainly_integer, term.args))
-        case "if":
-            return all(map(plainly_integer, term.args[1:]))
-        case "pow":
-            base, exponent = term.args
-            return exponent.op == "num" and exponent.data >= 0 and plainly_integer(exponent) and plainly_integer(base)
-    return term.sort == INTEGER or term.op in ("floor", "ceiling")
+    if term.op in OPERATORS:
+        return OPERATORS[term.op].domain(*term.args)
+    return is_integer(term.index) if term.op == "entry" else TRUE

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from flint import arb, fmpq
 
-from derivations.kernel.enclosures import Number, power, rational
+from derivations.kernel.numbers import Number, power, rational
 from derivations.kernel.precision import precision
 
 # A set of signs is a sum of these.

@@ -13,6 +13,8 @@ from derivations.kernel.algebra import Algebra
 from derivations.kernel.definedness import plainly_integer
 from derivations.kernel.enclosures import Evaluator
 from derivations.kernel.intervals import EVERYTHING, NEGATIVE, NOUGHT, OF_SIGNS, POSITIVE, SIGNS_OF, Interval, around
+from derivations.kernel.operators import OPERATORS
+from derivations.kernel.operators.rows import natural, nothing
 from derivations.kernel.polynomials import UNIT, Monomial, Poly, monomial_term, term_of
 from derivations.kernel.precision import precision
 from derivations.kernel.terms import (
@@ -29,12 +31,12 @@ from derivations.kernel.terms import (
     Term,
     all_of,
     any_of,
-    exp,
     fresh,
     implies,
     in_range,
     is_comparison,
     is_number,
+    lift,
     make,
     mentions,
     negation,
@@ -96,23 +98,22 @@ class Normaliser(Algebra):
                 return self._power(*args)
             case "exp" | "log" | "abs":
                 return {"exp": self.exp, "log": self.log, "abs": self.abs}[op](self.poly(args[0]))
-            case "sinh" | "cosh":
-                return self.poly((exp(args[0]) + (-1 if op == "sinh" else 1) * exp(-args[0])) / 2)
-            case "tanh":
-                return self.poly(1 - 2 / (exp(2 * args[0]) + 1))
             case "min" | "max":
                 return self._extreme(op, args)
             case "floor" | "ceiling":
                 return self._rounded(op, args[0])
-            case "factorial" | "binomial" if (
-                self.formula(all_of(*(all_of(make("integer", a), a >= 0) for a in args))) is TRUE
-            ):
-                return self._factorial(args[0]) if op == "factorial" else self._binomial(*args)
+            case "factorial" if (n := poly.value_of(self.poly(args[0]))) is not None and n.q == 1 and 0 <= n < 1000:
+                return poly.constant(factorial(int(n.p)))
+            case "binomial" if self.formula(natural(*args)) is TRUE:
+                return self._binomial(*args)
             case "if" if (condition := self.formula(args[0])) in (TRUE, FALSE):
                 return self.poly(args[1 if condition is TRUE else 2])
             case "sin" | "cos":
                 return self._wave(op, self.cancelled(self.poly(args[0])))
-        return poly.atom(rebuilt(term, map(self.normal, args)))
+        if op in OPERATORS and (means := OPERATORS[op].means):
+            return self.poly(means(*args))
+        term = rebuilt(term, map(self.normal, args))
+        return self._unreflected(term) if op in OPERATORS else poly.atom(term)
 
     def _power(self, base: Term, exponent: Term) -> Poly:
         b, e = self.poly(base), self.cancelled(self.poly(exponent))
@@ -160,16 +161,31 @@ class Normaliser(Algebra):
         values = self.range(rounded)
         return poly.plus(whole, poly.constant(values.low) if values.low == values.high else poly.atom(rounded))
 
-    def _factorial(self, n: Term) -> Poly:
-        p = self.poly(n)
-        step = p.get((), fmpq(0))
-        if poly.value_of(p) is not None and 0 <= step < 1000:
-            return poly.constant(factorial(int(step.p)))
-        if step.q == 1 and 0 < step <= LONGEST_UNROLLING and self.formula(n >= 1) is TRUE:
-            return self.mul(p, self._factorial(n - 1))
-        if step.q == 1 and 0 < -step <= LONGEST_UNROLLING:
-            return self.mul(self._factorial(n + 1), self.inverse(self.poly(n + 1)))
-        return poly.atom(make("factorial", term_of(p)))
+    def _unreflected(self, term: Term) -> Poly:
+        """Of x and -x, the argument is the positive one; or else that whose leading coefficient is."""
+        if (around_zero := OPERATORS[term.op].mirror) is not None and (p := self.poly(term.argument)):
+            signs = self.sign(p)
+            if signs & NEGATIVE and (not signs & POSITIVE or p[poly.leading(p)] < 0):
+                other = self._function(make(term.op, self.normal(-term.argument)))
+                return poly.minus(poly.constant(around_zero), other)
+        return self._function(term)
+
+    def _function(self, term: Term) -> Poly:
+        """By the cases of its row, and with no whole number added to an argument that has a recurrence."""
+        row, args = OPERATORS[term.op], term.args
+        if (row.cases is nothing and not row.ratio) or self.formula(row.domain(*args)) is not TRUE:
+            return poly.atom(term)
+        for condition, value in row.cases(*args):
+            if self.formula(condition) is TRUE:
+                return self.poly(lift(value))
+        steps = self.poly(args[0]).get((), fmpq(0)).floor()
+        if row.ratio and 0 < abs(steps) <= LONGEST_UNROLLING:
+            x = args[0]
+            if steps < 0:
+                return self.poly(make(term.op, x + 1) / row.ratio(x))
+            if self.formula(row.domain(x - 1)) is TRUE:
+                return self.poly(row.ratio(x - 1) * make(term.op, x - 1))
+        return poly.atom(term)
 
     def _binomial(self, n: Term, k: Term) -> Poly:
         count = poly.value_of(self.poly(k))

@@ -13,7 +13,7 @@ from typing import TypeAlias
 
 from flint import fmpq, fmpq_mpoly_ctx
 
-from derivations.kernel.enclosures import OutOfReachError
+from derivations.kernel.numbers import OutOfReachError
 from derivations.kernel.terms import Term, add, mul, num
 
 Exponent: TypeAlias = int | fmpq  # an `int` whenever it is whole, since those hash quickly

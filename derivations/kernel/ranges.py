@@ -3,30 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import reduce
+from contextlib import suppress
+from functools import partial, reduce
 
 from flint import arb, fmpq
 
-from derivations.kernel.enclosures import OPERATIONS, Evaluator
+from derivations.kernel.enclosures import OPERATIONS, Number, OutOfReachError
 from derivations.kernel.intervals import (
     BOTTOM,
     EVERYTHING,
-    NEGATIVE,
     NOUGHT,
     OF_SIGNS,
-    POSITIVE,
+    SIGNS_OF,
     TOP,
     Interval,
     around,
     point,
 )
+from derivations.kernel.operators import OPERATORS, Operator
 from derivations.kernel.polynomials import Monomial, Poly, monomial_term
 from derivations.kernel.precision import precision
-from derivations.kernel.terms import BINDERS, Term
-
-_ONE = point(fmpq(1))
-_SIGN = Interval(fmpq(-1), fmpq(1), False, False)
-_UP_TO_ONE = Interval(fmpq(0), fmpq(1), False, True)
+from derivations.kernel.terms import BINDERS, Term, conjuncts, is_comparison, negation
 
 
 class Ranges:
@@ -69,57 +66,50 @@ class Ranges:
         return interval.meet(self.bounds[term]) if term in self.bounds else interval
 
     def _natural_range(self, term: Term) -> Interval:
-        """Outside its domain an operation may have any value."""
         op = term.op
         if op in BINDERS:
             return self.binder_range(term)
-        if op not in OPERATIONS:
+        if op not in OPERATORS:
             return point(term.data) if op == "num" else self._choice_range(term) if op == "if" else EVERYTHING
-        parts = [self.range(a) for a in term.args]
-        match op, parts:
-            case "add" | "mul" | "max", _:
-                return reduce({"add": Interval.plus, "mul": Interval.times, "max": Interval.larger}[op], parts)
-            case "min", _:
-                return reduce(Interval.larger, (part.scaled(-1) for part in parts)).scaled(-1)
-            case "div", [top, bottom] if not bottom.signs & NOUGHT:
-                return top.times(bottom.raised(-1))
-            case "pow", [base, exponent]:
-                return _SIGN if base == _ONE.scaled(-1) else _power_range(base, exponent)  # also outside the domain
-            case "exp", [x]:
-                return x.image(OPERATIONS["exp"], OF_SIGNS[POSITIVE])
-            case "log", [x] if x.signs == POSITIVE:
-                return x.image(OPERATIONS["log"], EVERYTHING)
-            case "abs", [x]:
-                return x.magnitude()
-            case "floor" | "ceiling", [x]:
-                return x.plus(_UP_TO_ONE.scaled(-1 if op == "floor" else 1)).integers()
-            case "factorial" | "binomial", _:  # by our choice, also outside the domain
-                return Interval(fmpq(op == "factorial"), TOP, False, True)
-            case "sin" | "cos", [x]:
-                return _wave_range(op, x)
-            case "pi", _:
-                with precision(64):
-                    return around(Evaluator({}).value(term))
-        return EVERYTHING
+        row, parts = OPERATORS[op], [self.range(a) for a in term.args]
+        if row.minds_domain:
+            return row.range(*parts)
+        inside = _image(row, parts)
+        if all(map(self._surely, conjuncts(row.domain(*term.args)))):
+            return inside
+        return self.range(row.means(*term.args)) if row.means else inside.join(point(fmpq(0)))
 
     def _choice_range(self, term: Term) -> Interval:
         return self.range(term.args[1]).join(self.range(term.args[2]))
 
-
-def _power_range(base: Interval, exponent: Interval) -> Interval:
-    if exponent.low == exponent.high:
-        e = exponent.low
-        outside = (NOUGHT if e < 0 else 0) | (NEGATIVE if e.q != 1 else 0)
-        return _ONE if e == 0 else EVERYTHING if base.signs & outside else base.raised(e)
-    if base.signs == POSITIVE:
-        return base.image(OPERATIONS["log"], EVERYTHING).times(exponent).image(OPERATIONS["exp"], OF_SIGNS[POSITIVE])
-    if (base.signs | exponent.signs) & NEGATIVE:
-        return EVERYTHING
-    return _UP_TO_ONE.join(_ONE) if base.high <= 1 else OF_SIGNS[POSITIVE | NOUGHT]
+    def _surely(self, condition: Term) -> bool:
+        if condition.op == "implies":
+            return self._surely(negation(condition.premise)) or self._surely(condition.conclusion)
+        if not is_comparison(condition):
+            return False
+        return not self.range(condition.left - condition.right).signs & ~SIGNS_OF[condition.op]
 
 
-def _wave_range(op: str, x: Interval) -> Interval:
+def _image(row: Operator, parts: list[Interval]) -> Interval:
+    """Of those arguments that are in the domain: from its ends where it is monotone, else from one ball."""
+    value, codomain = OPERATIONS[row.name], row.range(*parts)
+    with precision(64), suppress(ArithmeticError):
+        for region, sign in ((row.rises, 1), (row.falls, -1)):
+            if region and parts[-1].meet(region) == parts[-1]:
+                return (
+                    parts[-1]
+                    .image(partial(_signed, sign, value, *map(_ball, parts[:-1])), codomain.scaled(sign))
+                    .scaled(sign)
+                )
+        return codomain.meet(around(value(*map(_ball, parts))))
+    return codomain
+
+
+def _signed(sign: int, function: Callable[..., Number], *args: Number) -> Number:
+    return sign * function(*args)
+
+
+def _ball(x: Interval) -> Number:
     if not x.is_bounded or max(-x.low, x.high) > 10**9:
-        return _SIGN
-    with precision(64):
-        return _SIGN.meet(around(OPERATIONS[op](arb(x.low).union(arb(x.high)))))
+        raise OutOfReachError
+    return x.low if x.low == x.high else arb(x.low).union(arb(x.high))

@@ -12,8 +12,9 @@ from derivations.kernel.algebra import COMPOUND
 from derivations.kernel.context import Context
 from derivations.kernel.definedness import plainly_integer
 from derivations.kernel.intervals import BOTTOM, NEGATIVE, NOUGHT, POSITIVE, SIGNS_OF, TOP, Interval, opposite
+from derivations.kernel.operators import OPERATORS
 from derivations.kernel.polynomials import Monomial, Poly, monomial_term
-from derivations.kernel.terms import FALSE, TRUE, Term, all_of, any_of, eq, implies, is_comparison, ne, negation
+from derivations.kernel.terms import FALSE, TRUE, Term, all_of, any_of, eq, implies, is_comparison, negation
 
 HIGHEST_POWER = 24
 HIGHEST_ALGEBRAIC_DEGREE = 8  # of all roots of numbers together; past it z3 stalls, so they are only enclosed
@@ -170,27 +171,11 @@ class Translation:
 
 
 def _definition(term: Term) -> Term:
-    args = term.args
-    match term.op:
-        case "abs":
-            return any_of(all_of(args[0] >= 0, eq(term, args[0])), all_of(args[0] < 0, eq(term, -args[0])))
-        case "min" | "max":
-            return all_of(
-                *(term <= a if term.op == "min" else term >= a for a in args), any_of(*(eq(term, a) for a in args))
-            )
-        case "floor":
-            return all_of(term <= args[0], args[0] < term + 1)
-        case "ceiling":
-            return all_of(term >= args[0], args[0] > term - 1)
-        case "if":
-            return all_of(implies(args[0], eq(term, args[1])), any_of(args[0], eq(term, args[2])))
-        case "div":
-            return implies(ne(args[1], 0), eq(term * args[1], args[0]))
-        case "pow" if args[1].op == "num" and args[1].data.q > 1 and args[1].data.height_bits() <= 4:
-            base, p, q = args[0], int(args[1].data.p), int(args[1].data.q)
-            root = eq(term**q, base**p) if p > 0 else eq(term**q * base**-p, 1)
-            return implies(base >= 0 if p > 0 else base > 0, all_of(term >= 0, root))
-    return TRUE
+    if term.op == "if":
+        condition, then, otherwise = term.args
+        return all_of(implies(condition, eq(term, then)), any_of(condition, eq(term, otherwise)))
+    row = OPERATORS.get(term.op)
+    return row.algebra(term, *term.args) if row and row.algebra else TRUE
 
 
 def _numeral(value: fmpq) -> str:

@@ -7,7 +7,8 @@ Every operation is total here, as in Lean; `definedness.py` states what keeps a 
 is sound in this one interpretation, and may rely on it:
 
 - Outside its domain an operation is 0: `x/0`, `0**-1`, `log(-1)`, `binomial(-1, 2)`, an infinite product, and a series,
-  expectation or extremum that does not exist. Only `factorial`, and a power of a negative base, are 1 there.
+  expectation or extremum that does not exist. Only `factorial`, and a power of a negative base, are 1 there,
+  and an operator that `means` another term is that term.
 - `0**0` is 1. A sum or product runs over the integers between its limits, which may be any reals. A sequence has an
   entry at every real, and the level of the filtration at a real is that at its floor.
 - Equal terms can stand for each other anywhere but directly under `converges`, which speaks of a binder's terms and
@@ -30,38 +31,55 @@ from zlib import crc32
 
 from flint import fmpq, fmpz
 
-REAL, INTEGER, OUTCOME, FORMULA = "real", "integer", "outcome", "formula"
+from derivations.kernel.sorts import FORMULA as FORMULA
+from derivations.kernel.sorts import INTEGER as INTEGER
+from derivations.kernel.sorts import OUTCOME as OUTCOME
+from derivations.kernel.sorts import REAL as REAL
+from derivations.kernel.sorts import Sort, sort_of
 
 UNARY = ("exp", "log", "abs", "floor", "ceiling", "factorial", "sinh", "cosh", "tanh", "sin", "cos")
 RELATIONS = ("<=", "<", ">=", ">", "==", "!=")
 
-# For each operation, its number of arguments (None for any) and the sort of its value.
-SIGNATURES: dict[str, tuple[int | None, str]] = {
-    **dict.fromkeys(("num", "var", "pi"), (0, REAL)),
-    "oo": (0, "oo"),  # a sort of its own, so that no variable can take it as a value
-    **dict.fromkeys(UNARY, (1, REAL)),
-    **dict.fromkeys(("div", "pow", "binomial"), (2, REAL)),
-    **dict.fromkeys(("add", "mul", "min", "max", "call"), (None, REAL)),
-    "entry": (1, REAL),  # of a sequence
-    "if": (3, REAL),  # condition, then, else
-    **dict.fromkeys(("sum", "product"), (4, REAL)),  # index, term, low, high; only `high` may be `oo`
-    **dict.fromkeys(("sup", "inf"), (3, REAL)),  # variable, term, condition
-    **dict.fromkeys(("expect", "probability"), (2, REAL)),  # outcome, term or event
-    "conditional": (4, REAL),  # outcome, term, level of the filtration, outcome at which it is read
-    **dict.fromkeys((*RELATIONS, "implies", "forall", "exists"), (2, FORMULA)),
-    **dict.fromkeys(("and", "or"), (None, FORMULA)),
-    **dict.fromkeys(("not", "integer"), (1, FORMULA)),
-    "converges": (1, FORMULA),  # the series converges, the expectation exists, the supremum is finite
-    **dict.fromkeys(("known", "independent"), (3, FORMULA)),  # outcome, term, level: measurable for, independent of
-    "finite": (1, FORMULA),  # `t < oo`, which says only that t is defined
-}
 
-# A binder's first argument is its variable, which is in scope in this many arguments, itself included.
-BINDERS = {
-    **dict.fromkeys(("sum", "product", "expect", "probability", "conditional", "forall", "exists"), 2),
-    **dict.fromkeys(("known", "independent"), 2),
-    **dict.fromkeys(("sup", "inf"), 3),
+class Signature(NamedTuple):
+    """The name and sort of each argument, or None for any number of them. An integer may stand for a real.
+
+    A binder's first argument is its variable, which is in `scope` in so many arguments, itself included.
+    """
+
+    takes: Mapping[str, str] | None
+    gives: str = REAL
+    scope: int = 0
+
+
+# The forms of the language. The table of operators adds the functions of numbers.
+SIGNATURES: dict[str, Signature] = {
+    **dict.fromkeys(("num", "var", "pi"), Signature({})),
+    "oo": Signature({}, "oo"),  # a sort of its own, so that no variable can take it as a value
+    "call": Signature(None),
+    "entry": Signature({"index": REAL}),  # of a sequence
+    "if": Signature({"condition": FORMULA, "then": REAL, "otherwise": REAL}),
+    **dict.fromkeys(
+        ("sum", "product"), Signature({"variable": REAL, "body": REAL, "low": REAL, "high": REAL}, scope=2)
+    ),
+    **dict.fromkeys(("sup", "inf"), Signature({"variable": "?a", "body": REAL, "condition": FORMULA}, scope=3)),
+    "expect": Signature({"variable": OUTCOME, "body": REAL}, scope=2),
+    "probability": Signature({"variable": OUTCOME, "body": FORMULA}, scope=2),
+    "conditional": Signature({"variable": OUTCOME, "body": REAL, "level": REAL, "outcome": OUTCOME}, scope=2),
+    **dict.fromkeys(("<=", "<", ">=", ">"), Signature({"left": REAL, "right": REAL}, FORMULA)),
+    **dict.fromkeys(("==", "!="), Signature({"left": "?a", "right": "?a"}, FORMULA)),
+    **dict.fromkeys(("and", "or"), Signature(None, FORMULA)),
+    "not": Signature({"argument": FORMULA}, FORMULA),
+    "implies": Signature({"premise": FORMULA, "conclusion": FORMULA}, FORMULA),
+    **dict.fromkeys(("forall", "exists"), Signature({"variable": "?a", "body": FORMULA}, FORMULA, 2)),
+    # The body is measurable for that level of the filtration, or independent of it.
+    **dict.fromkeys(
+        ("known", "independent"), Signature({"variable": OUTCOME, "body": "?a", "level": REAL}, FORMULA, 2)
+    ),
+    # A series converges, an expectation exists, a supremum is finite. `t < oo` says only that t is defined.
+    **dict.fromkeys(("integer", "converges", "finite"), Signature({"argument": REAL}, FORMULA)),
 }
+BINDERS = {op: signature.scope for op, signature in SIGNATURES.items() if signature.scope}
 
 
 class IllFormedError(TypeError):
@@ -83,6 +101,16 @@ class Symbol(NamedTuple):
 Operand: TypeAlias = Union["Term", int, fmpq]
 
 
+def _part(name: str) -> Any:
+    def get(term: Term) -> Term:
+        names = list(SIGNATURES[term.op].takes or ())
+        if name not in names:
+            raise IllFormedError(f"{term.op} has no {name}")
+        return term.args[names.index(name)]
+
+    return property(get)
+
+
 class Term:
     """A term or a formula. `data` is the rational of a `num`, and the `Symbol` of a `var`, `entry` or `call`."""
 
@@ -90,12 +118,30 @@ class Term:
     op: str
     args: tuple[Term, ...]
     data: Any
-    sort: str
+    sort: Sort
     free: frozenset[Term]  # a variable is not in its own set, which would keep it alive: see `variables`
     has_binder: bool
     is_plain: bool  # made of symbols, rationals, sums and products alone, so that no hypothesis can simplify it
     size: int
     rank: tuple[int, int]  # a sort key that is the same in every process
+
+    # The arguments, by the names that its signature gives them.
+    argument: Term = _part("argument")
+    base: Term = _part("base")
+    exponent: Term = _part("exponent")
+    numerator: Term = _part("numerator")
+    denominator: Term = _part("denominator")
+    index: Term = _part("index")
+    left: Term = _part("left")
+    right: Term = _part("right")
+    premise: Term = _part("premise")
+    conclusion: Term = _part("conclusion")
+    variable: Term = _part("variable")
+    body: Term = _part("body")
+    low: Term = _part("low")
+    high: Term = _part("high")
+    level: Term = _part("level")
+    condition: Term = _part("condition")
 
     def __new__(cls, op: str, args: tuple[Term, ...] = (), data: Any = None) -> Term:
         key = (op, args, (data.p, data.q) if op == "num" else data)
@@ -104,6 +150,9 @@ class Term:
             with _INTERNING:
                 self = _interned.setdefault(key, _build(op, args, data))
         return self
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("a term cannot be changed")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Term, (self.op, self.args, self.data)
@@ -159,6 +208,13 @@ class Term:
         return Term(">", (self, lift(other)))
 
 
+class _Draft(Term):
+    """A term while it is built."""
+
+    __slots__ = ()
+    __setattr__ = object.__setattr__  # type: ignore[assignment]
+
+
 _interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
 _INTERNING = RLock()  # two threads must not each make their own x
 _PLAIN = ("num", "var", "pi", "entry", "call", "add", "mul")
@@ -171,10 +227,9 @@ def variables(term: Term) -> frozenset[Term]:
 
 
 def _build(op: str, args: tuple[Term, ...], data: Any) -> Term:
-    _check_formation(op, args, data)
-    term = object.__new__(Term)
-    term.op, term.args, term.data = op, args, data
-    term.sort = data.sort if isinstance(data, Symbol) else SIGNATURES[op][1]
+    sort = _checked_sort(op, args, data)
+    term: Term = object.__new__(_Draft)
+    term.op, term.args, term.data, term.sort = op, args, data, sort
     scope = BINDERS.get(op, 0)
     free = _NOTHING.union(*map(variables, args[scope:]))
     term.free = free | _NOTHING.union(*map(variables, args[:scope])) - {args[0]} if scope else free
@@ -182,46 +237,50 @@ def _build(op: str, args: tuple[Term, ...], data: Any) -> Term:
     term.is_plain = op in _PLAIN and term.sort != FORMULA and all(a.is_plain for a in args)
     term.size = 1 + sum([a.size for a in args])
     term.rank = (term.size, hash((crc32(f"{op}{data}".encode()), *[a.rank[1] for a in args])))
+    term.__class__ = Term
     return term
 
 
-def _check_formation(op: str, args: tuple[Term, ...], data: Any) -> None:
+def _checked_sort(op: str, args: tuple[Term, ...], data: Any) -> Sort:
     """Terms also come from certificates, so the rules may rely on nothing that is not checked here."""
+    takes, gives, scope = SIGNATURES[op]
     kinds = [REAL if a.sort == INTEGER else a.sort for a in args]
-    expected = [REAL] * len(args)
-    match op:
-        case "call":
-            expected = [kind for kind in kinds if kind != "oo"]
-        case "and" | "or" | "not" | "implies":
-            expected = [FORMULA] * len(args)
-        case "==" | "!=" if kinds and kinds[0] not in (FORMULA, "oo"):
-            expected = kinds[:1] * 2
-        case "if":
-            expected = [FORMULA, REAL, REAL]
-        case "sum" | "product":
-            expected = [REAL, REAL, REAL, "oo" if "oo" in kinds else REAL] if args[0].sort == INTEGER else []
-        case "sup" | "inf":
-            expected = [kinds[0], REAL, FORMULA]
-        case "forall" | "exists":
-            expected = [kinds[0], FORMULA]
-        case "expect" | "probability":
-            expected = [OUTCOME, REAL if op == "expect" else FORMULA]
-        case "known" | "independent" if kinds[1] not in (FORMULA, OUTCOME, "oo"):
-            expected = [OUTCOME, kinds[1], REAL]
-        case "conditional":
-            expected = [OUTCOME, REAL, REAL, OUTCOME]
-        case "converges" if args[0].op not in ("expect", "conditional", "sup", "inf") and INFINITY not in args[0].args:
-            expected = []
-    data_type = fmpq if op == "num" else Symbol if op in ("var", "entry", "call") else type(None)
-    if (
-        kinds != expected
-        or SIGNATURES[op][0] not in (None, len(args))
-        or not isinstance(data, data_type)
-        or (isinstance(data, Symbol) and data.sort == "oo")
-        or (op in BINDERS and args[0].op != "var")
-        or (op in ("add", "mul", "min", "max") and not args)
+    expected = list(takes.values()) if takes is not None else ["?"] * len(args) if op == "call" else [gives] * len(args)
+    if op in ("sum", "product") and "oo" in kinds:
+        expected[-1] = "oo"
+    chosen: dict[str, str] = {}
+    data_type: type = fmpq if op == "num" else Symbol if op in ("var", "entry", "call") else type(None)
+    is_formed = kinds == expected or (len(kinds) == len(expected) and _fit(kinds, expected, chosen))
+    if not (is_formed and isinstance(data, data_type) and _is_allowed(op, args, data)) or (
+        scope and args[0].op != "var"
     ):
         raise IllFormedError(f"ill-formed {op} of {', '.join(kinds) or 'nothing'}")
+    sort = sort_of(data.sort if isinstance(data, Symbol) else gives)
+    return sort.with_sorts(chosen) if chosen else sort
+
+
+def _fit(sorts: list[str], patterns: list[str], chosen: dict[str, str]) -> bool:
+    """A bare `?` is any sort, each time anew."""
+    pairs = zip(sorts, patterns, strict=True)
+    return all(sort_of(sort).fits(sort_of(pattern), {} if pattern == "?" else chosen) for sort, pattern in pairs)
+
+
+def _is_allowed(op: str, args: tuple[Term, ...], data: Any) -> bool:
+    """What a signature cannot say."""
+    match op:
+        case "var" | "entry" | "call":
+            return bool(data.sort != "oo")
+        case "add" | "mul" | "min" | "max":
+            return bool(args)
+        case "==" | "!=":
+            return args[0].sort != FORMULA
+        case "sum" | "product":
+            return args[0].sort == INTEGER
+        case "known" | "independent":
+            return args[1].sort not in (FORMULA, OUTCOME)
+        case "converges":
+            return args[0].op in ("expect", "conditional", "sup", "inf") or INFINITY in args[0].args
+    return True
 
 
 def num(value: int | fmpz | fmpq, denominator: int = 1) -> Term:
@@ -329,8 +388,27 @@ def is_number(term: Term) -> bool:
     return term.sort in (REAL, INTEGER)
 
 
+def is_integer(term: Term) -> Term:
+    return TRUE if plainly_integer(term) else make("integer", term)
+
+
+def plainly_integer(term: Term) -> bool:
+    """Whether the form of the term alone makes it an integer."""
+    match term.op:
+        case "num":
+            return bool(term.data.q == 1)
+        case "add" | "mul" | "abs" | "min" | "max":
+            return all(map(plainly_integer, term.args))
+        case "if":
+            return all(map(plainly_integer, term.args[1:]))
+        case "pow":
+            base, exponent = term.args
+            return exponent.op == "num" and exponent.data >= 0 and plainly_integer(exponent) and plainly_integer(base)
+    return term.sort == INTEGER or term.op in ("floor", "ceiling")
+
+
 def is_comparison(formula: Term) -> bool:
-    return formula.op in RELATIONS and is_number(formula.args[0])
+    return formula.op in RELATIONS and is_number(formula.left)
 
 
 def in_range(index: Term, low: Term, high: Term) -> Term:
@@ -384,7 +462,7 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
 
 
 def _through_binder(term: Term, values: Mapping[Term, Term], outside: Callable[[Term], Term]) -> Term:
-    bound, scope = term.args[0], BINDERS[term.op]
+    bound, scope = term.variable, BINDERS[term.op]
     inner = {v: value for v, value in values.items() if v is not bound and v in term.free}
     if any(mentions(value, bound) for value in inner.values()):
         inner[bound] = fresh(bound, *term.args[:scope], *inner.values())
@@ -398,4 +476,4 @@ def rebuilt(term: Term, args: Iterable[Term]) -> Term:
 
 def body_at(binder: Term, value: Operand) -> Term:
     """The term or formula under a binder, at a value of its variable."""
-    return substitute(binder.args[1], {binder.args[0]: lift(value)})
+    return substitute(binder.body, {binder.variable: lift(value)})

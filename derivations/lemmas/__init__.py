@@ -7,6 +7,7 @@ from derivations.lemmas.martingales import independent_sum, martingale
 from derivations.lemmas.norms import Inner, Norm, cauchy_schwarz, operator_norm, triangle
 from derivations.lemmas.proofs import Lemma
 from derivations.lemmas.statements import Citation, Definition, results_of
+from derivations.readers.sympy_functions import Phi, betainc, expm1, gammainc, gammaincc, log1p, xlogy
 from derivations.readers.sympy_vocabulary import (
     E,
     Event,
@@ -46,20 +47,26 @@ __all__ = [
     "Norm",
     "Opaque",
     "P",
+    "Phi",
     "Predicate",
     "Random",
     "Space",
     "Sup",
     "Surely",
     "at",
+    "betainc",
     "cases",
     "cauchy_schwarz",
     "chernoff",
     "confidence",
+    "expm1",
+    "gammainc",
+    "gammaincc",
     "have",
     "independent_sum",
     "induct",
     "jensen",
+    "log1p",
     "markov",
     "martingale",
     "operator_norm",
@@ -71,4 +78,5 @@ __all__ = [
     "tower",
     "triangle",
     "union_bound",
+    "xlogy",
 ]

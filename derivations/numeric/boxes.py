@@ -4,14 +4,30 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import reduce
 from operator import add, mul
 
+from flint import fmpq
+
+from derivations.kernel.calculus import continuous, derivative
+from derivations.kernel.claims import RejectedError
 from derivations.kernel.definedness import plainly_integer
 from derivations.kernel.enclosures import Evaluator, OutOfReachError, UndefinedError, rational
-from derivations.kernel.terms import INFINITY, Term, body_at, is_comparison, make, variables
+from derivations.kernel.terms import (
+    INFINITY,
+    Term,
+    body_at,
+    is_comparison,
+    make,
+    mentions,
+    num,
+    rebuilt,
+    var,
+    variables,
+)
 from derivations.numeric import intervals
-from derivations.numeric.intervals import OPERATIONS, WHOLE, Interval, around, surely_defined
+from derivations.numeric.intervals import OPERATIONS, WHOLE, Interval, around, surely_defined, verdict
 
 LONGEST_FOLD = 5_000
 _ZERO, _ONE = around(0), around(1)
@@ -53,13 +69,13 @@ class Box:
 
     def truth(self, formula: Term) -> bool | None:
         """Whether it holds throughout, fails throughout, or (None) neither is certain."""
+        return intervals.truth(formula, self._atom) if self.varies(formula) else self.at.holds(formula)
+
+    def _atom(self, formula: Term) -> bool | None:
         if not self.varies(formula):
             return self.at.holds(formula)
         if is_comparison(formula):
-            return verdict(formula.op, self.range(formula.args[0]) - self.range(formula.args[1]))
-        if formula.op in ("and", "or"):
-            decisive, parts = formula.op == "or", [self.truth(part) for part in formula.args]
-            return decisive if decisive in parts else None if None in parts else not decisive
+            return verdict(formula.op, self.range(formula.left) - self.range(formula.right))
         self._anything()
         return None
 
@@ -73,13 +89,29 @@ class Box:
         if op == "sum" and args[3] is not INFINITY and not any(map(self.varies, args[2:])):
             first, last = (int(self.at.integer(limit, term)) for limit in args[2:])
             return sum((self.slope(body_at(term, k), variable) for k in range(first, last + 1)), _ZERO)
-        if op not in OPERATIONS or op in ("floor", "ceiling", "factorial", "binomial"):
-            return _ZERO if value.is_point else WHOLE
-        ranges, slopes = [self.range(a) for a in args], [self.slope(a, variable) for a in args]
-        try:
-            return _chain_rule(op, value, ranges, slopes)
-        except UndefinedError:
-            return WHOLE
+        if op == "abs":
+            x, slope = self.range(args[0]), self.slope(args[0], variable)
+            return slope if x.low >= 0 else -slope if x.high <= 0 else slope | -slope
+        if op in ("min", "max"):
+            active = (a for a in args if self.range(a).low <= value.high and value.low <= self.range(a).high)
+            return reduce(Interval.__or__, (self.slope(a, variable) for a in active))
+        if op in OPERATIONS:
+            with suppress(RejectedError, UndefinedError):
+                return self._chain_rule(term, variable)
+        return _ZERO if value.is_point else WHOLE
+
+    def _chain_rule(self, term: Term, variable: Term) -> Interval:
+        """The table's derivative, with a new variable for each argument that is no fixed rational."""
+        places = {var(f"·{k}"): a for k, a in enumerate(term.args)}
+        fixed = {p: num(x) for p, a in places.items() if not self.varies(a) and isinstance(x := self.at.value(a), fmpq)}
+        outer = rebuilt(term, (fixed.get(p, p) for p in places))
+        box, total = Box(self.at, {p: self.range(a) for p, a in places.items()}), _ZERO
+        for place, argument in places.items():
+            if mentions(argument, variable):
+                if not box.truth(continuous(outer, place)):
+                    return WHOLE
+                total += box.range(derivative(outer, place)) * self.slope(argument, variable)
+        return total
 
     def combine(self, op: str, parts: Iterable[Interval]) -> Interval:
         return reduce(add, parts, _ZERO) if op == "sum" else reduce(mul, parts, _ONE)
@@ -159,40 +191,3 @@ def factors(term: Term) -> tuple[list[Term], list[Term]]:
 
 def _without(terms: list[Term], *dropped: Term) -> list[Term]:
     return list((Counter(terms) - Counter(dropped)).elements())
-
-
-def verdict(relation: str, gap: Interval) -> bool | None:
-    """Whether left `relation` right holds, given the range of left - right."""
-    signs = {"<": gap.low < 0, "=": gap.contains(0), ">": gap.high > 0}
-    outcomes = {(sign != "=" if relation == "!=" else sign in relation) for sign, met in signs.items() if met}
-    return outcomes.pop() if len(outcomes) == 1 else None
-
-
-def _chain_rule(op: str, value: Interval, args: list[Interval], slopes: list[Interval]) -> Interval:
-    x, slope = args[0], slopes[0]
-    match op:
-        case "add":
-            return reduce(add, slopes)
-        case "mul":
-            moving = [(k, s) for k, s in enumerate(slopes) if s is not _ZERO]
-            return reduce(add, (reduce(mul, args[:k] + args[k + 1 :], s) for k, s in moving), _ZERO)
-        case "div":
-            return (slope - value * slopes[1]) / args[1]
-        case "pow" if slopes[1] is _ZERO:
-            return args[1] * intervals.power(x, args[1] - _ONE) * slope
-        case "pow":
-            return value * (slopes[1] * intervals.log(x) + args[1] * slope / x) if x.low > 0 else WHOLE
-        case "exp":
-            return value * slope
-        case "log":
-            return slope / x
-        case "abs":
-            return slope if x.low >= 0 else -slope if x.high <= 0 else slope | -slope
-        case "min" | "max":
-            active = (s for a, s in zip(args, slopes, strict=True) if a.low <= value.high and value.low <= a.high)
-            return reduce(Interval.__or__, active)
-        case "tanh":
-            return (_ONE - intervals.power(value, around(2))) * slope
-        case "cos":
-            return -OPERATIONS["sin"](x) * slope
-    return OPERATIONS[{"sin": "cos", "sinh": "cosh", "cosh": "sinh"}[op]](x) * slope

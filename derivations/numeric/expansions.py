@@ -18,7 +18,7 @@ from derivations.kernel.definedness import plainly_integer
 from derivations.kernel.enclosures import OPERATIONS, Number, UnknownError, power
 from derivations.kernel.terms import Term, exp, mentions
 from derivations.numeric.intervals import Interval, around
-from derivations.numeric.tails import LEVEL, LOGARITHMIC, Growth, Order, Tail
+from derivations.numeric.tails import LEVEL, LOGARITHMIC, Growth, Order, Tail, unfolded
 
 MOST_TERMS = 48
 Monomials = dict[Order, Number]
@@ -89,15 +89,15 @@ class Expander:
                 return self._log_of(args[0])
             case "sin" | "cos":
                 return self._wave(self.of(args[0]), term.op == "cos")
-            case "sinh" | "cosh":
-                return self.of((exp(args[0]) + (1 if term.op == "cosh" else -1) * exp(-args[0])) / 2)
             case "tanh":
                 return self.of(2 / (1 + exp(-2 * args[0])) - 1)
             case "abs":
                 return self._extreme([self.of(args[0]), self.of(-args[0])], 1)
             case "max" | "min":
                 return self._extreme(list(map(self.of, args)), 1 if term.op == "max" else -1)
-        raise UnknownError(term)
+        if unfolded(term) is term:
+            raise UnknownError(term)
+        return self.of(unfolded(term))
 
     def _log_of(self, term: Term) -> Expansion:
         """Of a positive term, which may itself grow too fast to be expanded."""

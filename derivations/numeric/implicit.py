@@ -23,8 +23,8 @@ from derivations.kernel.enclosures import (
 from derivations.kernel.precision import precision
 from derivations.kernel.terms import INTEGER, REAL, Term, conjuncts, is_comparison, mentions
 from derivations.numeric import intervals
-from derivations.numeric.boxes import Box, verdict
-from derivations.numeric.intervals import INF, WHOLE, Interval, around
+from derivations.numeric.boxes import Box
+from derivations.numeric.intervals import INF, WHOLE, Interval, around, verdict
 from derivations.rewriting import MIRRORED
 
 MOST_STRETCHES = 3_000

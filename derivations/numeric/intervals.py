@@ -5,14 +5,20 @@ An operation encloses its values at those arguments where it is defined, and rai
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cache, partial, reduce
 from operator import add, mul
 
 from flint import arb
 
+from derivations.kernel import enclosures
+from derivations.kernel import intervals as exact
 from derivations.kernel.enclosures import Number, UndefinedError
+from derivations.kernel.intervals import NEGATIVE, NOUGHT, OF_SIGNS, SIGNS_OF
+from derivations.kernel.operators import OPERATORS, Operator
+from derivations.kernel.operators.rows import everywhere
+from derivations.kernel.terms import Term, any_of, negation, var
 
 INF, NEGATIVE_INF = arb.pos_inf(), arb.neg_inf()
 _ZERO, _ONE = arb(0), arb(1)
@@ -97,7 +103,6 @@ def _increasing(function: Callable[[arb], arb], image: Interval = WHOLE) -> Call
     return apply
 
 
-_SIGNS = Interval(arb(-1), _ONE)
 exp = _increasing(arb.exp, POSITIVE)
 floor, ceiling = _increasing(lambda x: _rounded(arb.floor, x)), _increasing(lambda x: _rounded(arb.ceil, x))
 
@@ -164,15 +169,47 @@ def _binomial(top: Interval, bottom: Interval) -> Interval:
     return value if k.high <= n.low else value | around(0)
 
 
-def _wave(function: Callable[[arb], arb]) -> Callable[[Interval], Interval]:
-    def apply(x: Interval) -> Interval:
-        y = around(function(x.low.union(x.high)))
-        return Interval(max(y.low, _SIGNS.low), min(y.high, _SIGNS.high))
+def _tabled(row: Operator, *args: Interval) -> Interval:
+    """From its ends where its row says that it is monotone, else from one ball; and within the row's range."""
+    if _in_domain(row, args) is False:
+        raise UndefinedError
+    *others, x = args
+    whole = _converted(row.range(*(OF_SIGNS[_signs(a)] for a in args)))
 
-    return apply
+    def at(last: Interval) -> Interval:
+        try:
+            balls = [a.low if a.is_point else a.low.union(a.high) for a in (*others, last)]
+            return around(enclosures.OPERATIONS[row.name](*balls)) if all(b.is_finite() for b in balls) else WHOLE
+        except ArithmeticError:
+            return WHOLE
+
+    if row.rises and _is_within(x, row.rises):
+        found = Interval(at(around(x.low)).low, at(around(x.high)).high)
+    elif row.falls and _is_within(x, row.falls):
+        found = Interval(at(around(x.high)).low, at(around(x.low)).high)
+    else:
+        found = at(x)
+    return Interval(max(found.low, whole.low), min(found.high, whole.high))
+
+
+def _signs(x: Interval) -> int:
+    return NEGATIVE * bool(x.low < 0) | NOUGHT * x.contains(0) | SIGNS_OF[">"] * bool(x.high > 0)
+
+
+def _converted(x: exact.Interval) -> Interval:
+    return between(NEGATIVE_INF if x.low is exact.BOTTOM else arb(x.low), INF if x.high is exact.TOP else arb(x.high))
+
+
+def _is_within(x: Interval, region: exact.Interval) -> bool:
+    above = region.low is exact.BOTTOM or (x.low > region.low if region.low_open else x.low >= region.low)
+    return bool(
+        above and (region.high is exact.TOP or (x.high < region.high if region.high_open else x.high <= region.high))
+    )
 
 
 OPERATIONS: dict[str, Callable[..., Interval]] = {
+    **{op: partial(_tabled, row) for op, row in OPERATORS.items() if not row.minds_domain},
+    "pi": lambda: around(arb.pi()),
     "add": lambda *parts: reduce(add, parts),
     "mul": lambda *parts: reduce(mul, parts),
     "div": Interval.__truediv__,
@@ -186,24 +223,58 @@ OPERATIONS: dict[str, Callable[..., Interval]] = {
     "ceiling": ceiling,
     "factorial": _factorial,
     "binomial": _binomial,
-    "sinh": _increasing(arb.sinh),
-    "cosh": lambda x: _increasing(arb.cosh, Interval(_ONE, INF))(abs(x)),
-    "tanh": _increasing(arb.tanh, _SIGNS),
-    "sin": _wave(arb.sin),
-    "cos": _wave(arb.cos),
 }
 
 
-def surely_defined(op: str, args: list[Interval], is_integer: Callable[[int], bool]) -> bool:
+def surely_defined(op: str, args: Sequence[Interval], is_integer: Callable[[int], bool]) -> bool:
     """Whether the operation is defined throughout. `is_integer(k)` says if argument k takes only integer values."""
-    match op:
-        case "div":
-            return not args[1].contains(0)
-        case "log":
-            return bool(args[0].low > 0)
-        case "pow":
-            base, exponent = args
-            return bool((base.low >= 0 or is_integer(1)) and (exponent.low >= 0 or not base.contains(0)))
-        case "factorial" | "binomial":
-            return all(is_integer(k) and x.low >= 0 for k, x in enumerate(args))
-    return True
+    return OPERATORS[op].domain is everywhere or _in_domain(OPERATORS[op], args, is_integer) is True
+
+
+def _in_domain(
+    row: Operator, args: Sequence[Interval], is_integer: Callable[[int], bool] = lambda k: False
+) -> bool | None:
+    places, domain = _domain(row.name)
+
+    def value(term: Term) -> Interval:
+        if term.op in ("var", "num"):
+            return args[places.index(term)] if term.op == "var" else around(term.data)
+        return OPERATIONS[term.op](*map(value, term.args))
+
+    def atom(formula: Term) -> bool | None:
+        if formula.op != "integer":
+            return verdict(formula.op, value(formula.left) - value(formula.right))
+        return (
+            True
+            if is_integer(places.index(formula.argument))
+            else None
+            if holds_integer(value(formula.argument))
+            else False
+        )
+
+    return truth(domain, atom)
+
+
+@cache
+def _domain(op: str) -> tuple[list[Term], Term]:
+    places = [var(name) for name in OPERATORS[op].takes or ()]
+    return places, OPERATORS[op].domain(*places)
+
+
+def truth(formula: Term, atom: Callable[[Term], bool | None]) -> bool | None:
+    """Whether it holds throughout, fails throughout, or (None) neither is certain, given the same of its atoms."""
+    if formula.op == "not":
+        return None if (inner := truth(formula.argument, atom)) is None else not inner
+    if formula.op == "implies":
+        formula = any_of(negation(formula.premise), formula.conclusion)
+    if formula.op not in ("and", "or"):
+        return atom(formula)
+    decisive, parts = formula.op == "or", [truth(part, atom) for part in formula.args]
+    return decisive if decisive in parts else None if None in parts else not decisive
+
+
+def verdict(relation: str, gap: Interval) -> bool | None:
+    """Whether left `relation` right holds, given the range of left - right."""
+    signs = {"<": gap.low < 0, "=": gap.contains(0), ">": gap.high > 0}
+    outcomes = {(sign != "=" if relation == "!=" else sign in relation) for sign, met in signs.items() if met}
+    return outcomes.pop() if len(outcomes) == 1 else None

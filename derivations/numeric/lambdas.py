@@ -15,14 +15,18 @@ from sympy.printing.numpy import NumPyPrinter
 from sympy.printing.pycode import MpmathPrinter
 
 from derivations.errors import InputError
+from derivations.kernel.operators import OPERATORS
 from derivations.kernel.precision import precision
-from derivations.kernel.terms import INFINITY, Symbol, Term, call, ordered, rebuilt, subterms, var
+from derivations.kernel.terms import INFINITY, UNARY, Symbol, Term, call, ordered, rebuilt, subterms, var
 from derivations.numeric.evaluation import MOST_DIGITS, bits_for, enclose, to_mpf
 from derivations.numeric.inputs import Inputs, Point, exact
 from derivations.readers.sympy_writer import to_sympy
 
 _SEQUENCES = var("sequences")
-_NOT_ELEMENTWISE = ("sum", "product", "sup", "inf", "entry", "factorial", "binomial")
+_NOT_ELEMENTWISE = ("sum", "product", "entry", "factorial", "binomial")
+# mpmath and NumPy know these by SymPy's names. Any other function is left to the evaluator.
+_PRINTED = {*UNARY, "binomial", "max", "min", "tan", "asin", "acos", "atan", "atanh"}
+_EVALUATED = ("sup", "inf", *(op for op, row in OPERATORS.items() if row.text and op not in _PRINTED))
 
 
 class _Mpmath(MpmathPrinter):  # type: ignore[misc]
@@ -62,7 +66,7 @@ class _Source:
     def _safe(self, term: Term) -> Term:
         if term.op == "var":
             return self._names.setdefault(term, var(f"v{len(self._names)}", term.sort))
-        if term.op == "entry" or term.op in ("sup", "inf") or INFINITY in term.args:
+        if term.op == "entry" or term.op in _EVALUATED or INFINITY in term.args:
             self.parts.append(term)
             place, needs = len(self.parts) - 1, term.args if term.op == "entry" else ordered(term.free)
             return call(Symbol("part"), _SEQUENCES, place, *map(self._safe, needs))
@@ -124,7 +128,7 @@ def numpy_function(term: Term, inputs: Inputs) -> Callable[..., Any]:
 
     source = _Source(term)
     names = list(source.inputs.variables)
-    is_elementwise = not any(t.op in _NOT_ELEMENTWISE for t in subterms(term))
+    is_elementwise = not any(t.op in _NOT_ELEMENTWISE + _EVALUATED for t in subterms(term))
     compiled = source.compile(source.arguments, ["numpy"], _NumPy) if is_elementwise else None
     scalar = None if is_elementwise else mpmath_function(term, inputs, 17)
 

@@ -7,26 +7,39 @@ Lagrange remainder that Arb bounds. Blocks grow while that is accurate, and shri
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import reduce
 from operator import add, mul
 from typing import Any
 
 from flint import arb, arb_series, ctx, fmpq
 
-from derivations.kernel.enclosures import Evaluator, OutOfReachError, UnknownError, floor
+from derivations.kernel.calculus import derivative
+from derivations.kernel.claims import RejectedError
+from derivations.kernel.enclosures import OPERATIONS, Evaluator, OutOfReachError, UndefinedError, UnknownError, floor
 from derivations.kernel.terms import Term, mentions, subterms
-from derivations.numeric.tails import excess_over_one
+from derivations.numeric.tails import excess_over_one, unfolded
 
 SHORTEST_BLOCK = 64
 PATIENCE = 20_000  # single terms, after which a sum that is too long to finish in that way is given up
 MOST_BITS = 4_000
-_EXPANDED = {"var", "add", "mul", "div", "pow", "exp", "log", "sin", "cos", "sinh", "cosh", "tanh"}
+_EXPANDED = {"var", "add", "mul", "div", "pow", "exp", "log", "sin", "cos"}
 _PIECEWISE = {"abs", "min", "max", "floor", "ceiling"}
 
 
 def is_expandable(body: Term, index: Term) -> bool:
-    return all(t.op in _EXPANDED | _PIECEWISE for t in subterms(body) if mentions(t, index))
+    others = (t for t in subterms(body) if mentions(t, index) and t.op not in _EXPANDED | _PIECEWISE)
+    return all((simpler := _simpler(t, index)) and is_expandable(simpler, index) for t in others)
+
+
+def _simpler(term: Term, index: Term) -> Term | None:
+    """What it means, or else its derivative, if that is free of the operator."""
+    if unfolded(term) is not term:
+        return unfolded(term)
+    with suppress(RejectedError):
+        slope = derivative(term, index)
+        return None if any(t.op == term.op and mentions(t, index) for t in subterms(slope)) else slope
+    return None
 
 
 def long_sum(at: Evaluator, fold: Term, first: int, last: int, scale: arb | None = None) -> arb:
@@ -113,6 +126,8 @@ class _Expansion:
         return self.known[term]
 
     def _compute(self, term: Term) -> Any:
+        if unfolded(term) is not term:
+            return self.of(unfolded(term))
         op, args = term.op, [self.of(a) for a in term.args]
         x = args[0]
         match op:
@@ -126,17 +141,22 @@ class _Expansion:
                 return arb_series([_constant(self.of(excess)).log1p(), *_logarithm(x).coeffs()[1:]])
             case "log":
                 return _logarithm(x)
-            case "sinh" | "cosh":
-                return (x.exp() + (-x).exp() * (1 if op == "cosh" else -1)) / 2
-            case "tanh":
-                return 1 - 2 * _inverse((2 * x).exp() + 1)
             case "abs":
                 return _largest([x, -x])
             case "max" | "min":
                 return _largest(args) if op == "max" else -_largest([-a for a in args])
             case "floor" | "ceiling":
                 return arb_series([floor(_constant(x)) if op == "floor" else -floor(-_constant(x))])
-        return getattr(x, op)()
+            case "exp" | "sin" | "cos":
+                return getattr(x, op)()
+        return self._integrated(term, args)
+
+    def _integrated(self, term: Term, args: list[arb_series]) -> Any:
+        try:
+            value = OPERATIONS[term.op](*map(_constant, args))
+        except UndefinedError:  # which the terms will show, one by one
+            raise UnknownError from None
+        return (self.of(derivative(term, self.index)) * self.known[self.index].derivative()).integral() + arb(value)
 
     def _power(self, base: arb_series, exponent: Term) -> Any:
         count = None if mentions(exponent, self.index) else self.at.value(exponent)

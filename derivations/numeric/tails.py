@@ -13,8 +13,9 @@ from flint import arb, fmpq
 
 from derivations.kernel.definedness import plainly_integer
 from derivations.kernel.enclosures import Evaluator, Number, UndefinedError, UnknownError, rational, whole
+from derivations.kernel.operators import OPERATORS
 from derivations.kernel.tails import is_linear
-from derivations.kernel.terms import INFINITY, ONE, Term, add, exp, mentions, num, substitute
+from derivations.kernel.terms import INFINITY, ONE, Term, add, mentions, num, substitute
 from derivations.numeric import intervals
 from derivations.numeric.boxes import Box
 from derivations.numeric.intervals import INF, OPERATIONS, POSITIVE, UNIT, Interval, around, surely_defined
@@ -44,6 +45,12 @@ class Growth(NamedTuple):
 def excess_over_one(term: Term) -> Term | None:
     """The u of 1 + u."""
     return add(a for a in term.args if a is not ONE) if term.op == "add" and term.args.count(ONE) == 1 else None
+
+
+def unfolded(term: Term) -> Term:
+    """What its outermost operator means. Where that is defined, it is the term's value."""
+    means = OPERATORS[term.op].means if term.op in OPERATORS else None
+    return means(*term.args) if means else term
 
 
 def line(at: Evaluator, term: Term, index: Term) -> tuple[Number, Number] | None:
@@ -133,10 +140,14 @@ class Tail:
             return Growth(around(1), (fmpq(1), fmpq(0)))
         if term.op == "sum":
             return self._inner_sum(*term.args)
+        if term.op in ("log1p", "xlogy"):
+            return self._growth(unfolded(term))
         if term.op not in OPERATIONS:
             raise UnknownError(term)
         op, args = term.op, [self._growth(a) for a in term.args]
-        if not surely_defined(op, [a.scale for a in args], lambda k: self._is_integer(term.args[k])):
+        # A domain that asks only for signs is decided by the scales.
+        sizes = [a.scale if OPERATORS[op].minds_domain else self.within(a, LEVEL) for a in args]
+        if not surely_defined(op, sizes, lambda k: self._is_integer(term.args[k])):
             raise UnknownError(term)
         match op:
             case "add":
@@ -194,7 +205,7 @@ class Tail:
             case "exp":
                 return self._growth(args[0])
             case "sinh" | "cosh":
-                return self._log_size((exp(args[0]) + (1 if term.op == "cosh" else -1) * exp(-args[0])) / 2)
+                return self._log_size(unfolded(term))
             case "pow":
                 return self._power_size(*args)
             case "factorial" if plainly_integer(args[0]) and self.within(self._growth(args[0]), LEVEL).low >= 1:

@@ -15,13 +15,13 @@ from derivations.kernel import terms
 from derivations.kernel.claims import Claim
 from derivations.kernel.terms import FORMULA, INFINITY, INTEGER, OUTCOME, REAL, TRUE, Symbol, Term, make
 from derivations.readers import sympy_vocabulary as words
+from derivations.readers.sympy_functions import CLASSES, COMPOSED
 from derivations.readers.sympy_vocabulary import Name, expression
 
 OMEGA = terms.var("ω", OUTCOME)  # the outcome at which every random quantity is read
 
 OPERATIONS: dict[type, str] = {
-    **{getattr(sympy, op): op for op in (*terms.UNARY, "binomial") if op != "abs"},
-    **{kind: kind.__name__.lower() for kind in (sympy.Abs, sympy.Min, sympy.Max)},
+    **{kind: op for op, kind in CLASSES.items()},
     **{kind: kind.__name__.lower() for kind in (sympy.And, sympy.Or, sympy.Not, sympy.Implies)},
     **{kind: kind.rel_op for kind in (sympy.Le, sympy.Lt, sympy.Ge, sympy.Gt, sympy.Eq, sympy.Ne)},
     words.IsInteger: "integer",
@@ -268,6 +268,14 @@ def _constant(expr: Any) -> Term:
 
 def _compound(expr: Any, args: list[Term]) -> Term:
     kind = type(expr)
+    if kind is sympy.LambertW and len(args) == 2:
+        raise InputError(f"only the principal branch of LambertW is known, not {expr}")
+    if kind is sympy.uppergamma and not expr.args[0].is_positive:  # it has values where the regularised one has none
+        raise InputError(f"in {expr}, make {expr.args[0]} positive=True, or write gamma(a)*gammaincc(a, x)")
+    if kind is sympy.beta and len(args) == 1:
+        args = args * 2
+    if kind in COMPOSED:
+        return COMPOSED[kind](*args)
     if kind in OPERATIONS:
         return make(OPERATIONS[kind], *args)
     if kind is words.E and len(args) == 2:

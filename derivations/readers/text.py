@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple, NoReturn
 from unicodedata import normalize
 
@@ -13,6 +14,7 @@ from flint import fmpq
 from derivations.errors import InputError, did_you_mean
 from derivations.kernel import terms
 from derivations.kernel.claims import Claim
+from derivations.kernel.operators import OPERATORS, Operator
 from derivations.kernel.terms import INFINITY, INTEGER, PI, REAL, RELATIONS, UNARY, Symbol, Term, make
 
 KINDS = ("real", "integer", "sequence", "index")
@@ -49,21 +51,21 @@ class _Function(NamedTuple):
     build: Callable[..., Term]
 
 
-def _operation(op: str, least: int, most: int | None) -> _Function:
-    return _Function(least, most, lambda *args: make(op, *args))
+def _operation(row: Operator) -> _Function:
+    count = len(row.takes or ())
+    return _Function(count or 1, count or None, partial(make, row.name))
 
 
 _FUNCTIONS = {
-    **{op: _operation(op, 1, 1) for op in UNARY},
-    **{name: _operation(name.lower(), 1, None) for name in ("Min", "Max", "min", "max")},
-    "Abs": _operation("abs", 1, 1),
-    "ceil": _operation("ceiling", 1, 1),
-    "ln": _operation("log", 1, 1),
-    "binomial": _operation("binomial", 2, 2),
+    **{name: _operation(row) for row in OPERATORS.values() for name in row.text},
+    "digamma": _Function(1, 1, partial(make, "polygamma", 0)),
     "sqrt": _Function(1, 1, terms.sqrt),
     "log": _Function(1, 2, lambda x, base=None: terms.log(x) / terms.log(base) if base else terms.log(x)),
 }
 _FOLDS = {"Sum": "sum", "Product": "product"}
+# The name of any other function, such as `gamma`, is a variable where it is not called.
+_RESERVED = {*UNARY, *_FOLDS, "Abs", "Max", "Min", "binomial", "ceil", "ln", "max", "min", "sqrt"}
+_CONNECTIVES = {"and": ("and", "&"), "or": ("or", "|")}
 # How to write what other languages spell otherwise.
 _INSTEAD = {
     "|": "Abs(x)",
@@ -77,9 +79,6 @@ _INSTEAD = {
     **dict.fromkeys("²³", "x**2"),
     "log2": "log(x, 2)",
     "log10": "log(x, 10)",
-    "log1p": "log(1 + x)",
-    "expm1": "exp(x) - 1",
-    "tan": "sin(x)/cos(x)",
     "pow": "x**y",
     "comb": "binomial(n, k)",
     "prod": "Product(term, (i, 1, n))",
@@ -254,6 +253,8 @@ class _Parser:
         if token.kind == "number":
             return self.number(token)
         if self.take("("):
+            if token.text == "Piecewise":
+                return self.cases()
             return self.fold(_FOLDS[token.text]) if token.text in _FOLDS else self.application(token)
         if self.take("["):
             self.kind(token, "sequence")
@@ -291,14 +292,14 @@ class _Parser:
                 return _CONSTANTS[name]
             if name == "oo":
                 self.fail(_MISPLACED_INFINITY, token)
-            if name in _FUNCTIONS or name in _FOLDS:
+            if name in _RESERVED:
                 self.fail(f"{name!r} is a function, so it needs brackets, as in {name}(x)", token)
         return terms.var(name, REAL if self.kind(token, "real") == "real" else INTEGER)
 
     def application(self, token: _Token) -> Term:
         name = token.text
         if name not in _FUNCTIONS:
-            hint = did_you_mean(name, [*_FUNCTIONS, *_FOLDS]) or f" (for a product, write {name}*(…))"
+            hint = did_you_mean(name, [*_FUNCTIONS, *_FOLDS, "Piecewise"]) or f" (for a product, write {name}*(…))"
             self.fail(f"unknown function {name!r}{f' (write {_INSTEAD[name]})' if name in _INSTEAD else hint}", token)
         args = [self.sum()]
         while self.take(","):
@@ -309,6 +310,63 @@ class _Parser:
             wanted = f"{least} or {most}" if least != most else least
             self.fail(f"{name} takes {wanted} argument{'s' * (most != 1)}, not {len(args)}", token)
         return build(*args)
+
+    def cases(self) -> Term:
+        """`Piecewise((value, condition), …, (value, True))`."""
+        self.descend()
+        self.expect("(")
+        value = self.sum()
+        self.expect(",")
+        if self.word("True"):
+            self.expect(")")
+            self.expect(")")
+        else:
+            condition = self.condition()
+            self.expect(")")
+            if not self.take(","):
+                self.fail("a Piecewise must end with a case (value, True)")
+            value = make("if", condition, value, self.cases())
+        self.depth -= 1
+        return value
+
+    def word(self, *texts: str) -> bool:
+        found = self.next.text in texts
+        self.position += found
+        return found
+
+    def condition(self, op: str = "or") -> Term:
+        part = partial(self.condition, "and") if op == "or" else self.simple_condition
+        parts = [part()]
+        while self.word(*_CONNECTIVES[op]):
+            parts.append(part())
+        return make(op, *parts) if len(parts) > 1 else parts[0]
+
+    def simple_condition(self) -> Term:
+        self.descend()
+        if self.word("not", "~"):
+            formula = make("not", self.simple_condition())
+        elif self.next.text in ("Eq", "Ne") and self.tokens[self.position + 1].text == "(":
+            op, self.position = "==" if self.next.text == "Eq" else "!=", self.position + 2
+            left = self.sum()
+            self.expect(",")
+            formula = make(op, left, self.sum())
+            self.expect(")")
+        elif self.brackets_a_condition() and self.take("("):
+            formula = self.condition()
+            self.expect(")")
+        else:
+            formula = self.chain()
+        self.depth -= 1
+        return formula
+
+    def brackets_a_condition(self) -> bool:
+        """Unlike a bracketed number, it is followed by no operator or relation."""
+        depth = 0
+        for k in range(self.position, len(self.tokens) - 1):
+            depth += (self.tokens[k].text == "(") - (self.tokens[k].text == ")")
+            if depth <= 0:
+                return k > self.position and self.tokens[k + 1].text in (")", "and", "&", "or", "|")
+        return False
 
     def fold(self, op: str) -> Term:
         """`Sum(term, (i, low, high), …)`, innermost range first, as in SymPy."""

@@ -9,6 +9,7 @@ from decimal import Decimal
 from random import Random
 
 from derivations.kernel.enclosures import OutOfReachError
+from derivations.kernel.operators import OPERATORS
 from derivations.kernel.terms import (
     INTEGER,
     OUTCOME,
@@ -50,6 +51,15 @@ def repeat(name, count, trial):
         with suppress(UnsureError, OutOfReachError):
             useful += bool(trial(Draw(f"{name} {SEED} {number}")))
     return useful / count
+
+
+def applied(draw, op):
+    """The operator at simple arguments, which are mostly small and positive. The last is the likeliest to have x."""
+
+    def argument(*more):
+        return draw.one(x, y, n, x / 4, x * x / 8, y + 3, n + 2, x - 1, num(1), num(1, 2), num(0), draw.number, *more)
+
+    return make(op, *(argument() for _ in range(len(OPERATORS[op].takes or "xy") - 1)), argument(x / 4, x + 2, -x / 3))
 
 
 class Draw(Random):

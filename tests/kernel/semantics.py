@@ -14,6 +14,8 @@ from random import Random
 
 import mpmath
 
+from tests.reference import REFERENCE
+
 DIGITS = decimal.Context(prec=60, Emin=-(10**9), Emax=10**9)
 TIE, LARGEST, ZERO, ONE = Decimal("1e-24"), Decimal(10**9), Decimal(0), Decimal(1)
 WEIGHTS = {0: Decimal("0.5"), 1: Decimal("0.125"), 2: Decimal("0.375")}  # from level 1 on, outcome 0 is told apart
@@ -60,12 +62,17 @@ def floor(x):
 
 
 @cache
-def _analytic(name, x):
-    if abs(x) > (20 if name in ("sinh", "cosh", "tanh") else LARGEST):
+def _analytic(name, *xs):
+    """None outside the domain."""
+    size = max(map(abs, xs))
+    if size > (LARGEST if name in ("sin", "cos") else 20):
         raise UnsureError
     with mpmath.workdps(62):
-        value = Decimal(str(getattr(mpmath, name)(mpmath.mpf(str(x)))))
-    return ZERO if abs(value) < TIE * abs(x) else value
+        value = REFERENCE[name](*(mpmath.mpf(str(x) if whole(x) is None else whole(x)) for x in xs))
+        value = None if value is None else Decimal(str(value))
+    if value is not None and abs(value) < TIE * size and name not in ("sin", "cos", "sinh", "tanh") and value:
+        raise UnsureError
+    return value and (ZERO if abs(value) < TIE * size else value)
 
 
 @cache
@@ -157,7 +164,14 @@ class World:
                 return whole(xs[0]) is not None
             case "finite":
                 return True
-        return PI if t.op == "pi" else _analytic(t.op, xs[0])
+            case "pi":
+                return PI
+        value = _analytic(t.op, *xs)
+        if value is not None:
+            return self._moderate(value) if t.op not in ("sin", "cos", "sinh", "cosh", "tanh") else value
+        if t.op == "atanh":
+            return self._left(total(sign * _log(1 + sign * xs[0]) for sign in (1, -1) if sign * xs[0] > -1) / 2)
+        return self._left({"acos": PI / 2, "gammaincc": ONE}.get(t.op, ZERO))
 
     def _left(self, value):
         self.outside = True

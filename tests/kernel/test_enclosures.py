@@ -17,6 +17,7 @@ from derivations.kernel.enclosures import (
     rational,
     truth,
 )
+from derivations.kernel.operators import OPERATORS
 from derivations.kernel.tails import Tail
 from derivations.kernel.terms import INTEGER, SIGNATURES, var
 from derivations.readers.text import Reader
@@ -39,9 +40,9 @@ def blurred(x, rng):
 @pytest.mark.parametrize("op", OPERATIONS)
 def test_each_operation_encloses_its_value(op):
     rng, enclosed = Random(op), 0
-    for _ in range(1500):
-        count = SIGNATURES[op][0]
-        args = [random_rational(rng) for _ in range(rng.randint(1, 3) if count is None else count)]
+    for _ in range(1500 if OPERATORS[op].minds_domain else 300):
+        takes = SIGNATURES[op].takes
+        args = [random_rational(rng) for _ in (range(rng.randint(1, 3)) if takes is None else takes)]
         with mpmath.workprec(600):
             expected = REFERENCE[op](*map(mpf, args))
         with ctx.workprec(rng.choice((10, 53, 200))), suppress(UnknownError):

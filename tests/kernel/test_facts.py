@@ -4,6 +4,7 @@ import pytest
 
 from derivations.kernel.claims import RejectedError
 from derivations.kernel.facts import FACTS
+from derivations.kernel.operators import OPERATORS
 from derivations.kernel.terms import (
     FORMULA,
     INFINITY,
@@ -22,7 +23,7 @@ from derivations.kernel.terms import (
     sqrt,
     substitute,
 )
-from tests.kernel.drawing import A, X, i, k, n, real_i, repeat, w, x, y
+from tests.kernel.drawing import A, X, applied, i, k, n, real_i, repeat, w, x, y
 from tests.kernel.test_probability import ROWS
 
 
@@ -174,6 +175,8 @@ ARGUMENTS = {
     "strictly_increasing": (on_a_stretch, 300),
     "concave": (within_a_stretch, 400),
     "least_value": (within_a_stretch, 400),
+    "laws": (lambda d: [applied(d, d.choice(list(OPERATORS)[1:]))], 40),  # and row by row in test_operators.py
+    "monotone": (lambda d: [applied(d, d.choice(["gammainc", "gammainc", "erf", "atan"])) for _ in "xy"], 400),
     "exp_increases": (each(real, real), 40),
     "log_increases": (each(real, real), 80),
     "take_logs": (each(comparison), 150),

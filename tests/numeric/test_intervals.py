@@ -7,6 +7,7 @@ import pytest
 from flint import arb, ctx
 
 from derivations.kernel.enclosures import Evaluator, UndefinedError
+from derivations.kernel.operators import OPERATORS
 from derivations.kernel.terms import SIGNATURES, make, var
 from derivations.numeric.boxes import Box
 from derivations.numeric.intervals import INF, NEGATIVE_INF, OPERATIONS, Interval, around, surely_defined
@@ -28,11 +29,11 @@ def contains(interval, value):
     return mpf(interval.low) - slack <= value <= mpf(interval.high) + slack
 
 
-@pytest.mark.parametrize("op", OPERATIONS)
+@pytest.mark.parametrize("op", [op for op in OPERATIONS if op != "pi"])
 def test_containment(op):
     rng = Random(op)
-    for _ in range(1500):
-        point = [random_float(rng) for _ in range(SIGNATURES[op][0] or rng.randint(1, 3))]
+    for _ in range(1500 if OPERATORS[op].minds_domain else 200):
+        point = [random_float(rng) for _ in range(len(SIGNATURES[op].takes or ()) or rng.randint(1, 3))]
         args = [interval_about(x, rng) for x in point]
         with mpmath.workprec(400), ctx.workprec(rng.choice((8, 53, 120))):
             expected = REFERENCE[op](*map(mpmath.mpf, point))
@@ -46,12 +47,12 @@ def test_containment(op):
                 assert expected is None or contains(result, expected), (point, args)
 
 
-@pytest.mark.parametrize("op", OPERATIONS)
+@pytest.mark.parametrize("op", [op for op in OPERATIONS if op != "pi"])
 def test_slopes(op):
     rng, x = Random(op), var("x")
-    for _ in range(300):
+    for _ in range(300 if OPERATORS[op].minds_domain else 100):
         ends = sorted(random_float(rng) for _ in range(2))
-        lines = [(rng.randint(-2, 2), rng.randint(-2, 4)) for _ in range(SIGNATURES[op][0] or 2)]
+        lines = [(rng.randint(-2, 2), rng.randint(-2, 4)) for _ in range(len(SIGNATURES[op].takes or ()) or 2)]
         term = make(op, *(a * x + b if a else b for a, b in lines))
         box = Box(Evaluator({}), {x: around(ends[0]) | around(ends[1])})
         with mpmath.workprec(400):

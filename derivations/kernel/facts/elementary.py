@@ -1,9 +1,14 @@
 """Facts on the elementary functions, factorials and binomials."""
 
+from collections.abc import Iterator
 from math import factorial
 
+from derivations.kernel.claims import RejectedError
 from derivations.kernel.definedness import is_integer
 from derivations.kernel.facts.table import fact, parts, small
+from derivations.kernel.intervals import BOTTOM, TOP, Interval
+from derivations.kernel.operators import OPERATORS
+from derivations.kernel.operators.rows import natural
 from derivations.kernel.terms import (
     INTEGER,
     PI,
@@ -25,12 +30,37 @@ from derivations.kernel.terms import (
 )
 
 
-def natural(*terms: Term) -> Term:
-    return all_of(*(all_of(is_integer(t), t >= 0) for t in terms))
-
-
 def _same_order(x: Term, y: Term, fx: Term, fy: Term) -> Term:
     return any_of(all_of(x < y, fx < fy), all_of(eq(x, y), eq(fx, fy)), all_of(x > y, fx > fy))
+
+
+@fact
+def laws(term: Term) -> Term:
+    """What the row of its operator says of the term."""
+    args, row = parts(term, *OPERATORS), OPERATORS[term.op]
+    said = [*row.laws(term, *args), *(implies(condition, eq(term, value)) for condition, value in row.cases(*args))]
+    return implies(row.domain(*args), all_of(*said))
+
+
+@fact
+def monotone(first: Term, second: Term) -> Term:
+    """Two values of an operator that differ in the last argument, where its row says that it rises or falls."""
+    (*others, x), (*same, y), row = parts(first, *OPERATORS), parts(second, first.op), OPERATORS[first.op]
+    if others != same:
+        raise RejectedError("another argument differs")
+    orders = (
+        implies(all_of(*_inside(x, region), *_inside(y, region)), _same_order(x, y, *values))
+        for region, values in ((row.rises, (first, second)), (row.falls, (second, first)))
+        if region
+    )
+    return implies(all_of(row.domain(*first.args), row.domain(*second.args)), all_of(*orders))
+
+
+def _inside(x: Term, region: Interval) -> Iterator[Term]:
+    if region.low is not BOTTOM:
+        yield x > region.low if region.low_open else x >= region.low
+    if region.high is not TOP:
+        yield x < region.high if region.high_open else x <= region.high
 
 
 @fact

@@ -8,6 +8,7 @@ A random quantity is passed as a term that mentions the outcome `w`.
 
 from derivations.kernel.claims import RejectedError
 from derivations.kernel.facts.table import fact, parts
+from derivations.kernel.operators import BOUNDED
 from derivations.kernel.terms import (
     BINDERS,
     FALSE,
@@ -136,7 +137,7 @@ def _parts_bounded(x: Term, varying: tuple[Term, ...], where: Term) -> Term:
         return not any(mentions(term, v) for term in terms for v in varying)
 
     op, args = x.op, x.args
-    if fixed(x) or op in ("sin", "cos", "tanh", "probability"):
+    if fixed(x) or op in BOUNDED or op == "probability":
         return TRUE
     is_power = op == "pow" and args[1].op == "num" and args[1].data.q == 1 and args[1].data >= 0
     if op in _KEEP_BOUNDS or op == "if" or is_power or (op == "div" and fixed(args[1])):

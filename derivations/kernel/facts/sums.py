@@ -6,8 +6,8 @@ from flint import fmpq, fmpz
 
 from derivations.kernel.claims import RejectedError
 from derivations.kernel.definedness import is_integer
-from derivations.kernel.facts.elementary import natural
 from derivations.kernel.facts.table import fact, parts, small
+from derivations.kernel.operators.rows import natural
 from derivations.kernel.terms import (
     INFINITY,
     INTEGER,

@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from derivations.kernel.operators import OPERATORS
 from derivations.kernel.terms import (
     HALF,
     INTEGER,
@@ -35,7 +36,12 @@ from derivations.reports.typesetting.symbols import Symbols, arguments
 
 RELATIONS = {"<=": r"\le", "<": "<", ">=": r"\ge", ">": ">", "==": "=", "!=": r"\ne"}
 _FENCES = {"abs": (r"\lvert", r"\rvert"), "floor": (r"\lfloor", r"\rfloor"), "ceiling": (r"\lceil", r"\rceil")}
-_FUNCTIONS = ("log", "sin", "cos", "sinh", "cosh", "tanh")
+# Those that TeX sets as operators, which need no brackets around a simple argument.
+_FUNCTIONS = {
+    op: row.latex[0]
+    for op, row in OPERATORS.items()
+    if row.latex and re.fullmatch(r"\\[a-z]+", row.latex[0]) and op != "exp"
+}
 _WIDEST_SCRIPT = 6.5  # ems, beyond which an exponent or a condition is set on the line
 _DIGITS_A_PIECE = 20
 
@@ -102,7 +108,11 @@ class Printer:
             case "conditional":
                 parts = [self(args[1]), Box(r"\mid " + self._level(args[2]))]
                 return attached(r"\mathbb{E}", fenced(joined(parts, Binds.SUM), "[", "]"))._replace(binds=Binds.FACTOR)
-        return fenced(self(args[0]), *_FENCES[op]) if op in _FENCES else self._function(term, is_last=True)
+        if op in _FENCES:
+            return fenced(self(args[0]), *_FENCES[op])
+        if op in _FUNCTIONS:
+            return self._function(term, is_last=True)
+        return self._applied(OPERATORS[op].latex[0], args)._replace(binds=Binds.FACTOR)
 
     def _number(self, top: str, bottom: str) -> Box:
         if re.fullmatch("10{4,}", bottom):
@@ -163,8 +173,8 @@ class Printer:
         argument = term.args[0]
         is_simple = argument.op in ("var", "num") and self(argument).binds == Binds.ATOM and not self(argument).pieces
         if is_simple and is_last:
-            return Box(f"\\{term.op} {self(argument).tex}", Binds.PRODUCT)
-        return self._applied("\\" + term.op, term.args)._replace(binds=Binds.FACTOR)
+            return Box(f"{_FUNCTIONS[term.op]} {self(argument).tex}", Binds.PRODUCT)
+        return self._applied(_FUNCTIONS[term.op], term.args)._replace(binds=Binds.FACTOR)
 
     def _applied(self, head: str, terms: Sequence[Term], opener: str = "(", closer: str = ")") -> Box:
         return attached(head, fenced(listed([self(term) for term in terms]), opener, closer)) if terms else Box(head)
@@ -374,7 +384,7 @@ def _is_word(box: Box) -> bool:
 
 def _ends_bare(box: Box) -> bool:
     r"""Whether it ends like `\log n`, whose argument might take in a divisor."""
-    return bool(re.search(rf"\\({'|'.join(_FUNCTIONS)}) \S+$", box.tex))
+    return bool(re.search(rf"({'|'.join(map(re.escape, _FUNCTIONS.values()))}) \S+$", box.tex))
 
 
 def _under(base: Box, script: str) -> Box:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import takewhile
 
+from derivations.kernel.operators import OPERATORS
 from derivations.kernel.terms import FORMULA, INTEGER, OUTCOME, PI, Term, is_number, num, subterms
 from derivations.models.model import CLASS
 from derivations.models.vocabulary.words import word_of
@@ -47,6 +48,7 @@ class Symbols:
             self._indices[_key(use)] = min(count, self._indices.get(_key(use), count))
         self._spellings: dict[_Key, Spelling | None] = {}
         self._taken = {(r"\pi", "")} if PI in parts else set()
+        self._taken |= {(head, "()") for t in parts if t.op in OPERATORS for head in OPERATORS[t.op].latex[:1]}
         # Sequences choose first, since they take every subscript; then `x_1` does before `x1`.
         for use in sorted(self.uses, key=lambda t: (not self._indices[_key(t)], "_" not in t.data.name[:-1], _key(t))):
             if _key(use) not in self._spellings:

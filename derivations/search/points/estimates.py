@@ -15,7 +15,7 @@ from typing import Any, TypeAlias
 
 from flint import arb, ctx, fmpq
 
-from derivations.kernel.enclosures import UndefinedError, UnknownError
+from derivations.kernel.enclosures import OPERATIONS, UndefinedError, UnknownError
 from derivations.kernel.terms import (
     HALF,
     INFINITY,
@@ -123,9 +123,11 @@ def estimator(term: Term, scope: Scope = frozenset()) -> Estimator:
         return _average(term, scope)
     if op == "if":
         return _choice(term, scope)
-    if op not in _BUILDERS:
+    if op not in _BUILDERS and op not in OPERATIONS:
         return _unknown
-    return _BUILDERS[op](term, *[estimator(a, scope) if a.sort != "formula" else _unknown for a in term.args])
+    return _BUILDERS.get(op, _tabled)(
+        term, *[estimator(a, scope) if a.sort != "formula" else _unknown for a in term.args]
+    )
 
 
 def _unknown(point: Values) -> Any:
@@ -229,6 +231,19 @@ def _method(method: Callable[[arb], arb]) -> Callable[[Term, Estimator], Estimat
     return lambda term, f: lambda p: method(f(p))
 
 
+def _tabled(term: Term, *arguments: Estimator) -> Estimator:
+    def value(point: Values) -> arb:
+        point.work += 10 * len(arguments) ** 2
+        try:
+            return arb(operation(*(argument(point) for argument in arguments)))
+        except UndefinedError:
+            raise UndefinedError(term) from None
+
+    operation = OPERATIONS[term.op]
+    return value
+
+
+# Those that guess, or that are common enough to be worth a faster way than the table's.
 _BUILDERS: dict[str, Callable[..., Estimator]] = {
     "pi": lambda term: lambda p: arb.pi(),
     "add": _added,

@@ -7,7 +7,8 @@ from functools import lru_cache
 from itertools import zip_longest
 from typing import TypeAlias
 
-from derivations.kernel.terms import HALF, ONE, PI, ZERO, Term, add, exp, log, make, mentions, mul, sqrt
+from derivations.kernel.operators import OPERATORS
+from derivations.kernel.terms import HALF, ONE, ZERO, Term, add, log, make, mentions, mul, sqrt
 from derivations.rewriting import MIRRORED
 
 Polynomial: TypeAlias = list[Term]  # coefficients, the constant first
@@ -79,27 +80,9 @@ def _inverted(term: Term, place: int, value: Term) -> list[Term]:
             size = make("abs", value) if others[0].op == "num" and others[0].data.p % 2 else value
             root = size ** (make("div", 1, others[0]))
             return [root, -root]
-        case "exp":
-            return [log(value)]
-        case "log":
-            is_to_base = value.op == "mul" and len(value.args) == 2 and value.args[1].op == "log"
-            return [value.args[1].args[0] ** value.args[0] if is_to_base else exp(value)]
-        case "abs":
-            return [value, -value]
-        case "min" | "max":
-            return [value]
-        case "floor" | "ceiling":
-            whole = make(term.op, value)
-            return [whole, whole + 1, whole - 1]
-        case "sin" | "cos" if value is ZERO:
-            return [k * PI / 2 for k in range(-1, 5)]
-        case "sinh":
-            return [log(value + sqrt(value**2 + 1))]
-        case "cosh":
-            return [sign * log(value + sqrt(value**2 - 1)) for sign in (1, -1)]
-        case "tanh":
-            return [log((1 + value) / (1 - value)) / 2]
-    return []
+        case "log" if value.op == "mul" and len(value.args) == 2 and value.args[1].op == "log":
+            return [value.args[1].argument ** value.args[0]]
+    return list(OPERATORS[term.op].inverse(value)) if term.op in OPERATORS else []
 
 
 def _algebraic_roots(term: Term, x: Term) -> tuple[Term, ...] | None:

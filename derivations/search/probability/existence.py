@@ -13,6 +13,7 @@ from derivations.kernel.claims import Goal
 from derivations.kernel.context import context_of
 from derivations.kernel.facts import FACTS
 from derivations.kernel.intervals import NOUGHT
+from derivations.kernel.operators import BOUNDED
 from derivations.kernel.proofs import Proof
 from derivations.kernel.terms import (
     FALSE,
@@ -169,7 +170,7 @@ def _random_calls(x: Term, w: Term) -> Iterator[Term]:
     """The outermost named functions through which x depends on the outcome, but for those inside a condition."""
     if x.op == "call" and mentions(x, w):
         yield x
-    elif x.op not in ("sin", "cos", "tanh", "probability"):
+    elif x.op not in (*BOUNDED, "probability"):
         yield from (call for a in x.args if is_number(a) for call in _random_calls(a, w))
 
 

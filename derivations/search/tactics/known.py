@@ -25,6 +25,7 @@ from derivations.kernel.terms import (
     add,
     all_of,
     exp,
+    is_comparison,
     log,
     make,
     mentions,
@@ -35,6 +36,7 @@ from derivations.kernel.terms import (
 from derivations.search.engine import Line, Search
 from derivations.search.tactics import smt
 from derivations.search.tactics.shapes import (
+    SPECIAL,
     Gap,
     all_atoms,
     coefficient,
@@ -218,6 +220,19 @@ def _other_bounds(context: Context, atom: Term, finely: bool) -> Iterator[Known]
                 yield from _binomial_bounds(context, n, high, slice(2, 3))
         case "sin" | "cos", _:
             yield from _wave_bounds(context, atom, finely)
+        case op, _ if op in SPECIAL:
+            yield from (Known(law, "laws", (atom,)) for law in _comparisons(context, FACTS["laws"](atom)))
+
+
+def _comparisons(context: Context, formula: Term) -> Iterator[Term]:
+    """Those that it concludes, under premises that evidently hold."""
+    if formula.op == "implies" and context.formula(formula.premise) is TRUE:
+        yield from _comparisons(context, formula.conclusion)
+    elif formula.op == "and":
+        for part in formula.args:
+            yield from _comparisons(context, part)
+    elif is_comparison(formula):
+        yield formula
 
 
 def _wave_bounds(context: Context, wave: Term, finely: bool) -> Iterator[Known]:

@@ -21,10 +21,10 @@ from derivations.kernel.terms import (
     var,
     variables,
 )
-from derivations.search.tactics.shapes import root_of
+from derivations.search.tactics.shapes import TRANSCENDENTAL, root_of
 
 _NAMED = ("entry", "call")
-_FUNCTIONS = ("exp", "log", "pow", "abs", "sin", "cos", "factorial")
+_FUNCTIONS = ("pow", "abs", *TRANSCENDENTAL)
 
 
 def patterns(variable: Term, body: Term) -> list[Term]:

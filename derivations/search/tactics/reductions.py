@@ -17,6 +17,7 @@ from derivations.kernel.terms import ONE, TRUE, Term, eq, exp, is_comparison, lo
 from derivations.search.engine import EVIDENT, Line, Search, final
 from derivations.search.tactics import smt
 from derivations.search.tactics.shapes import (
+    SPECIAL,
     Gap,
     all_atoms,
     atoms_of,
@@ -79,6 +80,8 @@ def _has_high_power(p: Poly) -> bool:
 
 def plain_logs(search: Search, goal: Goal, depth: int) -> Proof | None:
     """Where both sides are products, logarithms lose nothing, and z3 could do little before them."""
+    if any(a.op in SPECIAL for a in atoms_of(context_of(goal.given), goal.shows)):
+        return None  # their laws bound them, and not their logarithms
     context = context_of(goal.given)
     gap = gap_of(context, goal.shows)
     if gap and (len(gap.p) == 2 or _is_pair_of_products(context, goal.shows)):

@@ -12,10 +12,14 @@ from derivations.kernel.algebra import COMPOUND
 from derivations.kernel.claims import Goal
 from derivations.kernel.context import Context, context_of
 from derivations.kernel.intervals import NEGATIVE, NOUGHT, POSITIVE
+from derivations.kernel.operators import OPERATORS
+from derivations.kernel.operators.rows import nothing
 from derivations.kernel.polynomials import Monomial, Poly, term_of
 from derivations.kernel.terms import BINDERS, ZERO, Term, is_comparison, is_number, make, rebuilt, subterms, variables
 
-TRANSCENDENTAL = ("exp", "log", "sin", "cos", "factorial")
+# The functions that the normal form keeps, and of which z3 knows nothing.
+SPECIAL = tuple(op for op, row in OPERATORS.items() if row.laws is not nothing)
+TRANSCENDENTAL = ("exp", "log", "sin", "cos", "factorial", *SPECIAL)
 
 
 class Gap(NamedTuple):

@@ -10,16 +10,18 @@ from derivations.kernel.claims import Goal
 from derivations.kernel.context import Context, context_of
 from derivations.kernel.definedness import plainly_integer
 from derivations.kernel.facts import FACTS
+from derivations.kernel.operators import OPERATORS
 from derivations.kernel.polynomials import monomial_term
 from derivations.kernel.proofs import Proof
 from derivations.kernel.rules import z3_answer
-from derivations.kernel.terms import FALSE, ONE, ZERO, Term, is_comparison, log, num
+from derivations.kernel.terms import FALSE, ONE, ZERO, Term, is_comparison, log, make, num
 from derivations.search.engine import EVIDENT, Line, Search, is_evident
-from derivations.search.tactics.shapes import atoms_of, outer_subterms, varying_exp
+from derivations.search.tactics.shapes import SPECIAL, atoms_of, outer_subterms, varying_exp
 
 Use = tuple[str, tuple[Term, ...]]
 SHORT, MEDIUM, LONG = 6_000, 60_000, 3_000_000
 _RLIMIT_A_UNIT = 2_500
+_CONGRUENT = ("entry", "call", "pow", "factorial", "sin", "cos", *SPECIAL)
 
 
 def solve(
@@ -173,6 +175,7 @@ def facts(goal: Goal, tier: int) -> Iterator[Use]:
     formulas = (goal.shows, *relevant(goal))
     atoms = atoms_of(context, *formulas)
     powers, logs = exponents(context, *formulas), log_arguments(context, *formulas)
+    yield from _special_facts(context, [a for a in atoms if a.op in SPECIAL])
     yield from (("exp_taylor", (u, ONE)) for u in powers)
     yield from (("exp_increases", (u, ZERO)) for u in powers)
     yield from (("log_tangent", (u,)) for u in logs)
@@ -180,14 +183,7 @@ def facts(goal: Goal, tier: int) -> Iterator[Use]:
     yield from (("power_laws", t.args) for t in outer_subterms(*formulas, *atoms) if _is_awkward_power(t, atoms))
     yield from (("bernoulli", t.args) for t in real_powers(*formulas))
     for first, second in combinations(atoms, 2):
-        if (first.op, first.data) == (second.op, second.data) and first.op in (
-            "entry",
-            "call",
-            "pow",
-            "factorial",
-            "sin",
-            "cos",
-        ):
+        if (first.op, first.data) == (second.op, second.data) and first.op in _CONGRUENT:
             if context.formula(FACTS["congruence"](first, second)).op != "and":
                 yield "congruence", (first, second)
             if first.op == "factorial":
@@ -205,6 +201,18 @@ def facts(goal: Goal, tier: int) -> Iterator[Use]:
         yield from (("exp_taylor", (u, num(2))) for u in powers)
         yield from (("exp_taylor", (-u, ONE)) for u in powers)
         yield from (("log_tangent", (1 / u,)) for u in logs)
+
+
+def _special_facts(context: Context, atoms: list[Term]) -> Iterator[Use]:
+    """The laws of each function, and the order of its values, among them those that the laws bring in."""
+    yield from (("laws", (atom,)) for atom in atoms)
+    yield from (("monotone", (a, make(a.op, 0))) for a in atoms if OPERATORS[a.op].mirror is not None)
+    brought = atoms_of(context, *(FACTS["laws"](atom) for atom in atoms))
+    for first, second in combinations(dict.fromkeys([*atoms, *(a for a in brought if a.op in SPECIAL)]), 2):
+        if first in atoms and (first.op, first.args[:-1]) == (second.op, second.args[:-1]):
+            yield "monotone", (first, second)
+            if OPERATORS[first.op].mirror is not None:
+                yield "monotone", (first, make(first.op, -second.argument))
 
 
 def _is_awkward_power(term: Term, atoms: list[Term]) -> bool:

@@ -4,6 +4,7 @@ import pytest
 from flint import fmpq
 from sympy import Abs, Sum, exp, log, pi, sqrt, symbols
 
+from derivations.kernel.operators import OPERATORS
 from derivations.kernel.terms import INTEGER, ONE, PI, UNARY, Symbol, call, entry, make, num, var
 from derivations.lemmas import E, Event, ForAll, Indicator, P, Random, Sup, Surely, words
 from derivations.models.vocabulary import WORDS
@@ -108,3 +109,16 @@ def test_the_comparison_sees_a_changed_term():
     different = [x / x, ONE, x - y, y - x, x * y, y * x, -(x + y), -x + y, x / y * x, x * x / y, num(fmpq(1, 3))]
     different += [make(op, x) for op in UNARY]
     assert len(set(map(shape, different))) == len(different)
+
+
+@pytest.mark.parametrize("op", [op for op, row in OPERATORS.items() if row.latex and op != "exp"])
+def test_each_function_is_set_by_its_row(op):
+    term = make(op, *(var(name) + 1 for name in "xyz"[: len(OPERATORS[op].takes)]))
+    tex = Printer(Symbols([term]))(term).tex
+    assert tex.startswith(OPERATORS[op].latex[0]) and is_tex(tex)
+
+
+def test_a_function_of_the_author_does_not_look_like_one_of_the_table():
+    own, gamma = call(Symbol("Gamma"), var("x")), make("gamma", var("x"))
+    printer = Printer(Symbols([own, gamma]))
+    assert printer(own).tex != printer(gamma).tex

@@ -1,0 +1,203 @@
+"""Exponentials, logarithms, and the circular and hyperbolic functions."""
+
+from flint import arb, fmpq
+
+from derivations.kernel.intervals import EVERYTHING, POSITIVE
+from derivations.kernel.numbers import Number, exponential, logarithm, product
+from derivations.kernel.operators.rows import Operator, always, by_arb, named, reals, span
+from derivations.kernel.terms import PI, ZERO, Term, all_of, eq, exp, implies, log, make, ne, num, sqrt
+
+_POSITIVE = span("(0, oo)")
+_QUARTER_TURN = always("(-3927/2500, 3927/2500)")  # a little wider than pi/2 each way
+
+
+def _xlogy(x: Number, y: Number) -> Number:
+    return fmpq(0) if x == 0 else product(x, logarithm(y))
+
+
+def _quarter_turns(y: Term) -> list[Term]:
+    return [k * PI / 2 for k in range(-1, 5)] if y is ZERO else []
+
+
+ROWS = (
+    Operator(
+        "exp",
+        exponential,
+        range=lambda x: x.image(exponential, _POSITIVE),
+        minds_domain=True,
+        partials=lambda x: [exp(x)],
+        inverse=lambda y: [log(y)],
+        text=("exp",),
+        sympy="exp",
+        latex=(r"\exp",),
+    ),
+    Operator(
+        "log",
+        logarithm,
+        domain=lambda x: x > 0,
+        range=lambda x: x.image(logarithm, EVERYTHING) if x.signs == POSITIVE else EVERYTHING,
+        minds_domain=True,
+        partials=lambda x: [1 / x],
+        inverse=lambda y: [exp(y)],
+        text=("log", "ln"),
+        sympy="log",
+        latex=(r"\log", r"\ln"),
+    ),
+    Operator(
+        "expm1",
+        by_arb(arb.expm1, {0: 0}),
+        range=always("(-1, oo)"),
+        rises=EVERYTHING,
+        means=lambda x: exp(x) - 1,
+        inverse=lambda y: [make("log1p", y)],
+        text=("expm1",),
+        sympy="expm1",
+        latex=named("expm1"),
+    ),
+    Operator(
+        "log1p",
+        by_arb(arb.log1p, {0: 0}),
+        domain=lambda x: x > -1,
+        rises=EVERYTHING,
+        means=lambda x: log(1 + x),
+        inverse=lambda y: [make("expm1", y)],
+        text=("log1p",),
+        sympy="log1p",
+        latex=named("log1p"),
+    ),
+    Operator(
+        "xlogy",
+        _xlogy,
+        takes=reals("weight", "argument"),
+        domain=lambda x, y: implies(y <= 0, eq(x, 0)),
+        means=lambda x, y: x * log(y),
+        text=("xlogy",),
+        latex=named("xlogy"),
+    ),
+    Operator(
+        "sinh",
+        by_arb(arb.sinh, {0: 0}),
+        rises=EVERYTHING,
+        partials=lambda x: [make("cosh", x)],
+        means=lambda x: (exp(x) - exp(-x)) / 2,
+        inverse=lambda y: [log(y + sqrt(y**2 + 1))],
+        text=("sinh",),
+        sympy="sinh",
+        latex=(r"\sinh",),
+    ),
+    Operator(
+        "cosh",
+        by_arb(arb.cosh, {0: 1}),
+        range=always("[1, oo)"),
+        rises=span("[0, oo)"),
+        falls=span("(-oo, 0]"),
+        partials=lambda x: [make("sinh", x)],
+        means=lambda x: (exp(x) + exp(-x)) / 2,
+        inverse=lambda y: [sign * log(y + sqrt(y**2 - 1)) for sign in (1, -1)],
+        text=("cosh",),
+        sympy="cosh",
+        latex=(r"\cosh",),
+    ),
+    Operator(
+        "tanh",
+        by_arb(arb.tanh, {0: 0}),
+        range=always("(-1, 1)"),
+        rises=EVERYTHING,
+        partials=lambda x: [1 - make("tanh", x) ** 2],
+        means=lambda x: 1 - 2 / (exp(2 * x) + 1),
+        inverse=lambda y: [log((1 + y) / (1 - y)) / 2],
+        text=("tanh",),
+        sympy="tanh",
+        latex=(r"\tanh",),
+    ),
+    Operator(
+        "atanh",
+        by_arb(arb.atanh, {0: 0}),
+        domain=lambda x: all_of(x > -1, x < 1),
+        rises=EVERYTHING,
+        means=lambda x: (log(1 + x) - log(1 - x)) / 2,
+        inverse=lambda y: [make("tanh", y)],
+        text=("atanh", "arctanh"),
+        sympy="atanh",
+        latex=named("artanh", "arctanh", "atanh"),
+    ),
+    Operator(
+        "sin",
+        by_arb(arb.sin, {0: 0}),
+        range=always("[-1, 1]"),
+        partials=lambda x: [make("cos", x)],
+        inverse=_quarter_turns,
+        text=("sin",),
+        sympy="sin",
+        latex=(r"\sin",),
+    ),
+    Operator(
+        "cos",
+        by_arb(arb.cos, {0: 1}),
+        range=always("[-1, 1]"),
+        partials=lambda x: [-make("sin", x)],
+        inverse=_quarter_turns,
+        text=("cos",),
+        sympy="cos",
+        latex=(r"\cos",),
+    ),
+    Operator(
+        "tan",
+        by_arb(arb.tan, {0: 0}),
+        domain=lambda x: ne(make("cos", x), 0),
+        rises=span("[-157/100, 157/100]"),
+        means=lambda x: make("sin", x) / make("cos", x),
+        inverse=lambda y: [make("atan", y)],
+        text=("tan",),
+        sympy="tan",
+        latex=(r"\tan",),
+    ),
+    Operator(
+        "asin",
+        by_arb(arb.asin, {0: 0}),
+        domain=lambda x: all_of(x >= -1, x <= 1),
+        range=_QUARTER_TURN,
+        rises=EVERYTHING,
+        partials=lambda x: [1 / sqrt(1 - x**2)],
+        smooth=lambda x: all_of(x > -1, x < 1),
+        continuous=lambda x: all_of(x >= -1, x <= 1),
+        cases=lambda x: [(eq(x, 0), 0), (eq(x, num(1, 2)), PI / 6), (eq(x, 1), PI / 2)],
+        mirror=0,
+        laws=lambda f, x: [eq(make("sin", f), x), eq(make("cos", f), sqrt(1 - x**2)), f >= -PI / 2, f <= PI / 2],
+        inverse=lambda y: [make("sin", y)],
+        text=("asin", "arcsin"),
+        sympy="asin",
+        latex=(r"\arcsin", *named("asin")),
+    ),
+    Operator(
+        "acos",
+        by_arb(arb.acos, {1: 0}),
+        domain=lambda x: all_of(x >= -1, x <= 1),
+        range=always("[0, 22/7)"),
+        falls=EVERYTHING,
+        means=lambda x: PI / 2 - make("asin", x),
+        inverse=lambda y: [make("cos", y)],
+        text=("acos", "arccos"),
+        sympy="acos",
+        latex=(r"\arccos", *named("acos")),
+    ),
+    Operator(
+        "atan",
+        by_arb(arb.atan, {0: 0}),
+        range=_QUARTER_TURN,
+        rises=EVERYTHING,
+        partials=lambda x: [1 / (1 + x**2)],
+        cases=lambda x: [(eq(x, 0), 0), (eq(x, 1), PI / 4)],
+        mirror=0,
+        laws=lambda f, x: [
+            all_of(f > -PI / 2, f < PI / 2),
+            eq(make("sin", f), x / sqrt(1 + x**2)),
+            eq(make("cos", f), 1 / sqrt(1 + x**2)),
+            implies(x > 0, eq(f + make("atan", 1 / x), PI / 2)),
+        ],
+        inverse=lambda y: [make("tan", y)],
+        text=("atan", "arctan"),
+        sympy="atan",
+        latex=(r"\arctan", *named("atan")),
+    ),
+)
