@@ -15,7 +15,9 @@ HELP = "Write an audit as a LaTeX document or an HTML page."
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("targets", nargs="+", metavar="TARGET", help="as for check")
     parser.add_argument("--format", choices=("latex", "html"), help="(default: by the output's suffix, or latex)")
-    parser.add_argument("-o", "--output", metavar="FILE", help="(default: standard output)")
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", help="a new file, or an earlier export (default: standard output)"
+    )
     parser.add_argument("--fragment", action="store_true", help=r"only the theorems and proofs, to \input")
     parser.add_argument("--width", type=float, metavar="POINTS", help="of a fragment's lines (default: 345)")
     parser.add_argument("--title", help="of the document or page")

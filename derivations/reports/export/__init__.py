@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,6 +15,12 @@ from derivations.errors import InputError
 
 FORMATS = {".tex": "latex", ".html": "html", ".htm": "html"}
 NARROWEST, WIDEST = 150, 2000  # points
+_OWN_START = re.compile(  # how a document, a fragment and a page begin
+    rb"\\documentclass\{article\}\s+\\usepackage\[a4paper,textwidth=(?s:.{,999})\\newcommand\{\\verdict\}"
+    rb"|% Needs \\usepackage.* Its lines are broken for .*\s+\\providecommand\{\\verdict\}"
+    rb'|<!DOCTYPE html>\s+<html lang="en"><head><meta charset="utf-8"><meta http-equiv="Content-Security-Policy"'
+    rb'(?s:.*)</style></head><body><main class="audit">'
+)
 
 
 def export(
@@ -28,7 +35,7 @@ def export(
     r"""The audit of these targets, or a `Report` that is already made, as "latex" or "html"; also saved to `output`.
 
     The format defaults to that of the output's suffix. A `fragment` is LaTeX to `\input`, broken into lines of `width`
-    points. The other options are those of `check`. If anything fails, an existing file stays as it was.
+    points. The other options are those of `check`. Only an earlier export is ever replaced, and only on success.
     """
     path = None if output is None else Path(output)
     format = format or (FORMATS.get(path.suffix.lower()) if path else "latex")
@@ -47,6 +54,7 @@ def export(
 
         text = latex.fragment(report, width) if fragment else latex.document(report, title)
     if path:
+        _check_is_ours(path)  # It may have been made during the audit.
         _save(text, path)
     return text
 
@@ -66,6 +74,20 @@ def _check_output(path: Path, targets: tuple[object, ...]) -> None:
         raise InputError("this is a folder" if os.path.isdir(path) else "its folder does not exist", str(path))
     if any(_is_same(path, target) for target in targets if isinstance(target, str | os.PathLike)):
         raise InputError("this file is a target; choose another output", str(path))
+    _check_is_ours(path)
+
+
+def _check_is_ours(path: Path) -> None:
+    """Only an earlier export may be replaced, or an empty file, which has nothing to lose."""
+    if not os.path.isfile(path):
+        return
+    try:
+        with path.open("rb") as file:
+            start = file.read(100_000)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", str(path)) from None
+    if start and not _OWN_START.match(start):
+        raise InputError("this file exists and is no earlier export; choose another output, or delete it", str(path))
 
 
 def _is_same(path: Path, other: str | os.PathLike[str] | None) -> bool:

@@ -252,9 +252,10 @@ def test_a_claim_file_and_a_document_are_exported(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["nothing.py", "-o", "out.tex"], "no such file"),
+        (["nothing.py", "-o", "new.tex"], "no such file"),
         (["out.tex", "-o", "out.tex"], "this file is a target"),
-        (["main.tex", "-o", "out.tex"], "a part of what is exported"),
+        (["main.tex", "-o", "out.tex"], "is no earlier export"),
+        (["absent.py", "-o", "main.tex"], "is no earlier export"),
         (["classical", "-o", "no/out.tex"], "its folder does not exist"),
         (["classical", "-o", ".", "--format", "html"], "this is a folder"),
         (["classical", "-o", "out.pdf"], "give the format"),
@@ -277,11 +278,32 @@ def test_an_export_that_fails_late_leaves_the_file_as_it_was(report, tmp_path, m
     def fail(*_):
         raise OSError(28, "No space left on device")
 
-    (tmp_path / "out.tex").write_text("mine")
+    earlier = export(report, output=tmp_path / "out.tex", fragment=True)
     monkeypatch.setattr(owner, name, fail)
     with pytest.raises((OSError, InputError)):
         export(report, output=tmp_path / "out.tex")
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+    assert [path.read_text() for path in tmp_path.iterdir()] == [earlier]
+
+
+@pytest.mark.parametrize("layout", [{"format": "html"}, {"format": "latex"}, {"format": "latex", "fragment": True}])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_only_an_earlier_export_or_an_empty_file_is_replaced(report, tmp_path, layout, newline):
+    path = tmp_path / "out.tex"
+    path.touch()
+    earlier = export(report, output=path, **layout)
+    path.write_text(earlier, "utf-8", newline=newline)
+    assert export(report, output=path, title="Again") == path.read_text("utf-8") != earlier
+    path.write_text(paper := "\\documentclass{article}\nMy paper.\n" + earlier, "utf-8")
+    with pytest.raises(InputError, match="is no earlier export"):
+        export(report, output=path)
+    assert path.read_text("utf-8") == paper
+
+
+def test_an_export_that_the_target_includes_is_not_replaced(report, tmp_path):
+    export(report, output=tmp_path / "out.tex", fragment=True)
+    (tmp_path / "main.tex").write_text(r"\input{out}")
+    with pytest.raises(InputError, match="a part of what is exported"):
+        export(tmp_path / "main.tex", output=tmp_path / "out.tex", jobs=1)
 
 
 def test_notebooks_show_lemmas_bounds_and_reports(report):
