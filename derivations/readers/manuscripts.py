@@ -15,7 +15,8 @@ from derivations.readers.files.notebooks import markdown_cells, text_of
 from derivations.readers.files.roots import root_of
 from derivations.readers.files.sources import Sources
 from derivations.readers.markdown import markdown_tokens
-from derivations.readers.tex.macros import Expander
+from derivations.readers.markdown.settings import project_settings, settings
+from derivations.readers.tex.expansion import expand
 from derivations.readers.tex.tokens import PARAGRAPH, Token, tokenise
 
 __all__ = ["Manuscript", "is_manuscript", "read_manuscript"]
@@ -29,7 +30,7 @@ class Manuscript(NamedTuple):
 def read_manuscript(path: Path) -> Manuscript:
     """Raises `InputError` if there is no document to read. What is wrong inside one becomes a `FAULT` token."""
     root, sources = _located(path)
-    tokens = list(Expander(root, sources, partial(_tokens, sources)))
+    tokens = expand(root, sources, partial(_tokens, sources, root))
     return Manuscript(tokens, sources.texts)
 
 
@@ -45,10 +46,16 @@ def _located(path: Path) -> tuple[str, Sources]:
     return root_of(name, sources) if path == archive or os.path.isdir(path) else name, sources
 
 
-def _tokens(sources: Sources, file: str) -> list[Token]:
-    if not file.lower().endswith(NOTEBOOK):
-        return list((markdown_tokens if file.lower().endswith(MARKDOWN) else tokenise)(sources.read(file), file))
-    cells, tokens = markdown_cells(sources.decoded(file), file), list[Token]()
+def _tokens(sources: Sources, root: str, file: str) -> list[Token]:
+    suffix = Path(file).suffix.lower()
+    if suffix in (".yml", ".html"):
+        return list(settings(sources.read(file), file))
+    if suffix not in (*MARKDOWN, NOTEBOOK):
+        return list(tokenise(sources.read(file), file))
+    tokens = list(project_settings(root, sources)) if file == root else []
+    if suffix != NOTEBOOK:
+        return tokens + markdown_tokens(sources.read(file), file)
+    cells = markdown_cells(sources.decoded(file), file)
     sources.texts[file] = text_of(cells)
     for line, text in cells:
         tokens.append(Token(PARAGRAPH, file, line, 1))

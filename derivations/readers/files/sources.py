@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import os
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 
 from derivations.errors import InputError
 
@@ -28,6 +29,9 @@ class Sources:
         for parent, folders, names in os.walk(folder):
             folders[:] = [name for name in folders if not name.startswith(".")]
             yield from filter(self.has, (os.path.normpath(os.path.join(parent, name)) for name in names))
+
+    def matching(self, folder: str, pattern: str) -> Iterator[str]:
+        return map(str, Path(folder).glob(pattern))
 
     def content(self, file: str, most: int) -> bytes:
         try:
@@ -66,6 +70,9 @@ class Unpacked(Sources):
 
     def under(self, folder: str) -> Iterator[str]:
         return (file for file in self.members if file.startswith(folder + os.sep))
+
+    def matching(self, folder: str, pattern: str) -> Iterator[str]:
+        return (file for file in self.members if os.path.dirname(file) == folder and Path(file).match(pattern))
 
     def content(self, file: str, most: int) -> bytes:
         if file not in self.members:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from derivations.readers.tex.tokens import PARAGRAPH, SPACE, Token, Tokens, UnreadError
 
@@ -32,28 +32,47 @@ class Stream:
             pass
         return found
 
-    def until(self, end: str, opened: Token) -> list[Token]:
-        """All before the first `end` that stands in no braces. Nothing is consumed if there is none."""
+    def word(self) -> Token:
+        """Take the next token that is no space."""
+        while (token := self.pop()).text == SPACE:
+            pass
+        return token
+
+    def ahead(self, count: int, skipped: int = 0) -> list[Token]:
+        """The next tokens, which stay."""
+        end = max(len(self.waiting) - skipped, 0)
+        return self.waiting[max(end - count, 0) : end][::-1]
+
+    def taken(self, count: int, dropped: int = 0) -> list[Token]:
+        """Take the next tokens, and drop some after them."""
+        found = self.ahead(count)
+        del self.waiting[len(self.waiting) - count - dropped :]
+        return found
+
+    def ungrouped(self) -> Iterator[tuple[int, Token]]:
+        """The tokens that stand in no braces, each after how many others, up to the `}` that ends the present group."""
         depth = 0
         for count, token in enumerate(reversed(self.waiting)):
-            if depth == 0 and token.text == end:
-                found = [self.waiting.pop() for _ in range(count)]
-                self.waiting.pop()
-                return found
-            depth += (token.text == "{") - (token.text == "}")
-            if depth < 0 or (end == "]" and token.text == PARAGRAPH):
+            if not depth:
+                yield count, token
+            if token.text == "{":
+                depth += 1
+            elif token.text == "}" and (depth := depth - 1) < 0:
+                return
+
+    def until(self, end: str, opened: Token) -> list[Token]:
+        """All before the first `end` that stands in no braces. Nothing is consumed if there is none."""
+        for count, token in self.ungrouped():
+            if token.text == end:
+                return self.taken(count, 1)
+            if end == "]" and token.text == PARAGRAPH:
                 break
         what = "unbalanced braces: this `{` is never closed" if end == "}" else f"a `{end}` is missing"
         raise UnreadError(what, opened)
 
     def argument(self) -> list[Token]:
-        while (token := self.pop()).text == SPACE:
-            pass
+        token = self.word()
         return self.until("}", token) if token.text == "{" else [token]
 
     def optional(self) -> list[Token] | None:
-        if self.peek() != "[":
-            return None
-        while (token := self.pop()).text == SPACE:
-            pass
-        return self.until("]", token)
+        return self.until("]", self.word()) if self.peek() == "[" else None

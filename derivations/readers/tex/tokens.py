@@ -15,14 +15,17 @@ CLOSERS = frozenset((")", "]", "}", r"\}", r"\rvert", r"\rVert", r"\rangle", r"\
 
 _TOKEN = re.compile(
     r"(?P<dead>\\begin\s*\{(?P<env>verbatim\*?|Verbatim|lstlisting|minted|comment)\}.*?\\end\s*\{(?P=env)\}"
-    r"|\\(?:verb\*?|lstinline)(?P<bar>[^a-zA-Z\s{])[^\n]*?(?P=bar)|\\(?:url|href)\s*\{[^{}\n]*\})"
+    r"|\\(?:verb\*?|lstinline)(?P<bar>[^a-zA-Z\s{])[^\n]*?(?P=bar)|\\(?:url|href|lstinline)\s*\{[^{}\n]*\}"
+    r"|\\mintinline\{\w+\}\{[^{}\n]*\})"
     r"|%+[ \t]*derivations[ \t]*:(?P<directive>[^\n]*)"
     r"|(?P<comment>%[^\n]*(?:\n(?![ \t]*\n)[ \t]*)?)"
     r"|(?P<space>\s+|\\\s)"
     r"|\\(?P<side>begin|end)\s*\{\s*(?P<name>[\w*@ -]+?)\s*\}"
+    r"|(?P<foreign>[⁰¹²³⁴-⁹⁺⁻ⁿ]+|[₀-₉₊₋ᵢⱼₖₙₜ]+|[^\0-\x7f])"
     r"|\\[a-zA-Z@]+|\\.|.",
     re.DOTALL,
 )
+_WORD = re.compile(r"\\[a-zA-Z@]+")
 _CHARACTERS = {
     "−": "-",
     "–": "-",
@@ -44,6 +47,13 @@ class Token(NamedTuple):
     def respelt(self, text: str) -> Token:
         return Token(text, self.file, self.line, self.column)
 
+    def spelling(self, tokens: Iterable[Token]) -> list[Token]:
+        """Those tokens, at this place."""
+        return [self.respelt(token.text) for token in tokens]
+
+    def braced(self, tokens: Iterable[Token]) -> list[Token]:
+        return [self.respelt("{"), *tokens, self.respelt("}")]
+
 
 Tokens: TypeAlias = Sequence[Token]
 
@@ -61,38 +71,47 @@ def tokenise(source: str, file: str = "", line: int = 1, column: int = 1) -> Ite
     line_start = 1 - column
     for match in _TOKEN.finditer(source):
         typed = match[0]
-        if text := _text(match):
+        if match.lastgroup is None:
+            yield Token(typed, file, line, match.start() - line_start + 1)
+            continue
+        for text in _texts(match):
             yield Token(text, file, line, match.start() - line_start + 1)
         if "\n" in typed:
             line += typed.count("\n")
             line_start = match.start() + typed.rindex("\n") + 1
 
 
-def _text(match: re.Match[str]) -> str:
+def _texts(match: re.Match[str]) -> Sequence[str]:
     typed = match[0]
     match match.lastgroup:
-        case None:
-            return typed if typed.isascii() else _command_for(typed)
         case "space":
-            return r"\," if typed[0] == "\\" else PARAGRAPH if typed.count("\n") > 1 else SPACE
+            return [r"\," if typed[0] == "\\" else PARAGRAPH if typed.count("\n") > 1 else SPACE]
         case "name":
-            return f"\\{match['side']}{{{match['name']}}}"
+            return [f"\\{match['side']}{{{match['name']}}}"]
         case "directive":
-            return DIRECTIVE + match["directive"].strip()
-    return ""
+            return [DIRECTIVE + match["directive"].strip()]
+        case "foreign":
+            return _in_tex(typed)
+    return ()
 
 
 @cache
-def _command_for(character: str) -> str:
-    """`δ` as `\\delta`, and `≤` as `\\leq`."""
+def _in_tex(typed: str) -> Sequence[str]:
+    """`δ` as `\\delta`, `≤` as `\\leq`, `ℝ` as `\\mathbb{R}`, and `²` as `^{2}`."""
     from pylatexenc.latexencode import unicode_to_latex
 
-    if character in _CHARACTERS:
-        return _CHARACTERS[character]
-    if character == "µ":
-        character = unicodedata.normalize("NFKC", character)
-    command = re.fullmatch(r"\\ensuremath\{(\\[a-zA-Z]+)\}", unicode_to_latex(character, unknown_char_warning=False))
-    return command[1] if command else character
+    name, usual = unicodedata.name(typed[0], ""), unicodedata.normalize("NFKC", typed)
+    if typed in _CHARACTERS:
+        return [_CHARACTERS[typed]]
+    if unicodedata.category(typed[0]) == "Cf":  # a byte order mark, or a space of no width
+        return ()
+    if script := re.search("SUPERSCRIPT|SUBSCRIPT", name):
+        return ["^" if script[0] == "SUPERSCRIPT" else "_", "{", *usual.replace("−", "-"), "}"]
+    if name.startswith(("MATHEMATICAL ITALIC", "MICRO")):
+        return [token.text for token in tokenise(usual)]
+    latex = unicode_to_latex(typed, unknown_char_warning=False)
+    command = re.fullmatch(r"\\ensuremath\{(\\[a-zA-Z]+(\{\w\})?)\}", latex)
+    return [token.text for token in tokenise(command[1])] if command else [typed]
 
 
 def source_of(tokens: Iterable[Token]) -> str:
@@ -102,6 +121,12 @@ def source_of(tokens: Iterable[Token]) -> str:
         runs_together = token.text[0].isalpha() and re.search(r"\\[a-zA-Z]+$", text[-30:])
         text += SPACE * bool(runs_together) + token.text
     return text.strip()
+
+
+def as_tex_reads(tokens: Tokens) -> list[Token]:
+    """Without the spaces after commands, which we keep for the sake of prose."""
+    pairs = zip([Token(SPACE), *tokens], tokens, strict=False)
+    return [token for before, token in pairs if token.text != SPACE or not _WORD.fullmatch(before.text)]
 
 
 def closing(tokens: Tokens, start: int, openers: Iterable[str] = OPENERS, closers: Iterable[str] = CLOSERS) -> int:

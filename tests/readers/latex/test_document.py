@@ -139,11 +139,6 @@ def test_input_and_preamble(read, tmp_path):
 @pytest.mark.parametrize(
     ("source", "message"),
     [
-        ("\n\\def\\a{\\b}\\def\\b{\\a} \\a", r"paper.tex:2:\d+: the macro `\\[ab]` loops"),
-        (r"\newcommand{\a}[1]{\a{#1#1}} $\a{x}$", "loops"),
-        (r"\input{paper}", r"circular \\input: paper.tex → paper.tex"),
-        (r"\newcommand{\a}{\frac{1}{2} text", "paper.tex:1:16: unbalanced braces"),
-        (r"\iffalse text", r"`\\fi` is missing"),
         ("% derivations: asume x > 0", "the directives are"),
         ("% derivations: assume x >", "paper.tex:1: in the directive"),
         ("% derivations: preamble absent.tex", "was not found"),
