@@ -13,8 +13,9 @@ from derivations.audit.tasks import Outcome
 from derivations.audit.workers import Draft
 from derivations.kernel.claims import Claim, RejectedError
 from derivations.kernel.counterexamples import is_opaque
-from derivations.kernel.proofs import replay
+from derivations.kernel.proofs import Theorem, replay
 from derivations.kernel.terms import FALSE, Term
+from derivations.kernel.verdicts import verdict
 from derivations.lemmas.solving import solve
 from derivations.lemmas.statements import Place
 from derivations.models import search
@@ -37,12 +38,14 @@ def check_step(obligation: Obligation, cache: Cache | None) -> Outcome | Draft:
     if claim.goal() == obligation.goal and not obligation.moves and not is_opaque(claim):
         return _suggesting(Outcome(settle(claim, hints, cache), hunted=True), claim, cache)
     try:
-        _prove(obligation, cache)
+        theorem = _prove(obligation, cache)
     except StuckError as stuck:
         reason = f"no proof was found of what is needed for {stuck.about}" if stuck.about else "no proof was found"
         return Outcome(Step(verdict=Verdict.OPEN, reason=reason + remark, stuck=stuck.subgoal))
     vacuous = _vacuous(_numeric(claim.given)) if _numeric(obligation.supposes) else None
-    return vacuous or Outcome(Step(verdict=Verdict.PROVED, reason="the kernel checked its proof"))
+    return vacuous or Outcome(
+        Step(verdict=Verdict(verdict(obligation.goal, theorem)), reason="the kernel checked its proof")
+    )
 
 
 def _suggesting(outcome: Outcome, claim: Claim, cache: Cache | None) -> Outcome | Draft:
@@ -51,19 +54,20 @@ def _suggesting(outcome: Outcome, claim: Claim, cache: Cache | None) -> Outcome 
     return Draft(outcome, lambda: outcome._replace(step=replace(outcome.step, suggestion=suggestion(claim, cache))))
 
 
-def _prove(obligation: Obligation, cache: Cache | None) -> None:
-    """Returns only once the kernel has replayed a proof of the goal, from the cache or from the search."""
+def _prove(obligation: Obligation, cache: Cache | None) -> Theorem:
+    """From a proof of the goal, from the cache or from the search."""
     entry = cache.entry(("goal", obligation.goal)) if cache else None
     if entry and (stored := entry.read()) is not None:
         with suppress(Exception):  # Whatever a forged certificate provokes, it is only a miss.
             return replay(obligation.goal, stored)
-    proof = solve(obligation)
+    proof, theorem = solve(obligation), None
     if entry:
         with suppress(ArithmeticError, RecursionError, RejectedError):
-            replay(obligation.goal, short := trimmed(obligation.goal, proof))
-            return entry.write(short)
-    replay(obligation.goal, proof)
-    return entry.write(proof) if entry else None
+            theorem = replay(obligation.goal, trimmed(obligation.goal, proof))
+    theorem = theorem or replay(obligation.goal, proof)
+    if entry:
+        entry.write(theorem.proof)
+    return theorem
 
 
 def check_statement(statement: Assertion, cache: Cache | None) -> Outcome | Draft:

@@ -15,6 +15,7 @@ from derivations.kernel.terms import ONE, TRUE, ZERO, Term, add, all_of, mention
 
 MOST_BOXES = 50_000
 Box = dict[Term, tuple[fmpq, fmpq]]
+Sides = tuple[tuple[Term, tuple[fmpq, fmpq]], ...]
 
 
 @lru_cache(maxsize=4096)
@@ -76,9 +77,11 @@ def _condition(term: Term, x: Term, closed: bool) -> Term:
     return ((closed and row.continuous) or row.smooth or row.domain)(*term.args)
 
 
-def positive_on(term: Term, box: Box, given: Iterable[Term], boxes: int, strictly: bool) -> bool:
+@lru_cache(maxsize=16)
+def positive_on(term: Term, sides: Sides, hypotheses: tuple[Term, ...], boxes: int, strictly: bool) -> bool:
     """Whether the term is positive (or not negative) at all points of the box that meet the hypotheses."""
-    pending, given = [box], [h for h in given if h.free <= box.keys()]
+    box = dict(sides)
+    pending, given = [box], [h for h in hypotheses if h.free <= box.keys()]
     with precision(80):
         for _ in range(min(boxes, MOST_BOXES)):
             part = pending.pop()

@@ -37,15 +37,24 @@ LONGEST_GAP = 12
 MOST_INHERITED = 300  # cached ranges; a context that many claims share collects so many that copying them is slow
 
 
-@lru_cache(maxsize=2048)
-def context_of(given: tuple[Term, ...]) -> Context:
-    if not given:
-        return Context()
-    context = context_of(given[:-1]).copy()
-    context.given = given[:-1]
-    context.learn(given[-1])
-    context.given = given
-    return context
+class Contexts:
+    """The context of each list of hypotheses, kept for reuse. Contexts can be changed, so replay has its own store."""
+
+    def __init__(self) -> None:
+        self.of = lru_cache(maxsize=2048)(self._made)
+
+    def _made(self, given: tuple[Term, ...]) -> Context:
+        if not given:
+            return Context(self)
+        context = self.of(given[:-1]).copy()
+        context.given = given[:-1]
+        context.learn(given[-1])
+        context.given = given
+        return context
+
+
+SHARED = Contexts()  # for search
+context_of = SHARED.of
 
 
 @lru_cache(maxsize=4096)
@@ -59,8 +68,9 @@ def _has_average(term: Term) -> bool:
 class Context(Normaliser):
     """Only a fresh copy learns. After that its answers are fixed, whatever the order of the questions."""
 
-    def __init__(self) -> None:
+    def __init__(self, store: Contexts) -> None:
         super().__init__({}, {}, [])
+        self._store = store
         self.truths, self.absurd, self._polys, self._entered = {}, False, {}, {}
         self.given: tuple[Term, ...] | None = None  # unknown under a binder
         self.universals: list[Term] = []
@@ -70,7 +80,7 @@ class Context(Normaliser):
         def keep(*terms: Term) -> bool:
             return without is None or not any(mentions(term, without) for term in terms)
 
-        other = Context()
+        other = Context(self._store)
         other.absurd = self.absurd
         if len(self._ranges) <= MOST_INHERITED:
             other._ranges = {t: known for t, known in self._ranges.items() if not t.has_binder and keep(t)}
@@ -86,7 +96,7 @@ class Context(Normaliser):
         if self.given is None or _has_fixed_part(binder):
             return self
         kept = tuple(h for h in self.given if not _is_about_sums(h))
-        return self if kept == self.given else context_of(kept)
+        return self if kept == self.given else self._store.of(kept)
 
     def inside(self, variable: Term | None, guard: Term, body: Term) -> Context:
         outer = variables(guard) | variables(body)

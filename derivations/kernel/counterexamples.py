@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from flint import fmpq
 
 from derivations.kernel import terms
-from derivations.kernel.claims import Claim, RejectedError
+from derivations.kernel.claims import Checked, Claim, RejectedError
 from derivations.kernel.definedness import defined, plainly_integer
 from derivations.kernel.enclosures import HOLDS_AT, PRECISIONS, Evaluator, OutOfReachError, UndefinedError, UnknownError
 from derivations.kernel.precision import precision
@@ -37,6 +37,30 @@ class Counterexample(NamedTuple):
     values: tuple[tuple[Term, Term], ...]  # each variable, with a closed term
     tables: tuple[Table, ...] = ()
     proofs: tuple[tuple[Claim, Proof], ...] = ()
+
+
+class Refutation(Checked):
+    """A claim whose counterexample was confirmed, and the part of its conclusion that fails there."""
+
+    __slots__ = ("claim", "failing", "found")
+    claim: Claim
+    found: Counterexample
+    failing: Term
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return refute, (self.claim, self.found)
+
+
+def refute(claim: Claim, found: Counterexample, ask: Callable[[Claim], Proof | None] | None = None) -> Refutation:
+    """Raises `RejectedError` unless it refutes the claim. The proofs that `ask` gives become the certificate's."""
+    claim, proofs = Claim(tuple(claim.given), claim.shows), dict[Claim, Proof]()
+
+    def recording(needed: Claim) -> Proof | None:
+        return proofs.setdefault(needed, proof) if ask and (proof := ask(needed)) else None
+
+    failing = confirm(claim, found, recording if ask else None)
+    found = found._replace(proofs=tuple(proofs.items())) if ask else found
+    return Refutation._made(claim=claim, found=found, failing=failing)
 
 
 def is_opaque(claim: Claim) -> bool:

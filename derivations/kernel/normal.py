@@ -15,7 +15,7 @@ from derivations.kernel.enclosures import Evaluator
 from derivations.kernel.intervals import EVERYTHING, NEGATIVE, NOUGHT, OF_SIGNS, POSITIVE, SIGNS_OF, Interval, around
 from derivations.kernel.operators import OPERATORS
 from derivations.kernel.operators.rows import natural, nothing
-from derivations.kernel.polynomials import UNIT, Monomial, Poly, monomial_term, term_of
+from derivations.kernel.polynomials import UNIT, Monomial, Poly, Shared, monomial_term, term_of
 from derivations.kernel.precision import precision
 from derivations.kernel.terms import (
     BINDERS,
@@ -66,7 +66,7 @@ class Normaliser(Algebra):
 
     def poly(self, term: Term) -> Poly:
         if term.is_plain:
-            return _plain_poly(term)
+            return plain_poly(term)
         if term not in self._polys:
             self._polys[term] = self._poly(term)
         return self._polys[term]
@@ -330,16 +330,18 @@ class Normaliser(Algebra):
 
 
 @lru_cache(maxsize=8192)
-def _plain_poly(term: Term) -> Poly:
+def plain_poly(term: Term) -> Poly:
     if term.op in ("add", "mul"):
-        parts = map(_plain_poly, term.args)
-        return poly.plus(*parts) if term.op == "add" else reduce(poly.product, parts)
-    return poly.constant(term.data) if term.op == "num" else poly.atom(rebuilt(term, map(_plain_normal, term.args)))
+        parts = map(plain_poly, term.args)
+        return Shared(poly.plus(*parts) if term.op == "add" else reduce(poly.product, parts))
+    return Shared(
+        poly.constant(term.data) if term.op == "num" else poly.atom(rebuilt(term, map(_plain_normal, term.args)))
+    )
 
 
 @lru_cache(maxsize=8192)
 def _plain_normal(term: Term) -> Term:
-    return term_of(_plain_poly(term)) if is_number(term) else rebuilt(term, map(_plain_normal, term.args))
+    return term_of(plain_poly(term)) if is_number(term) else rebuilt(term, map(_plain_normal, term.args))
 
 
 @lru_cache(maxsize=256)

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import lru_cache, reduce
 from itertools import chain
-from typing import TypeAlias
+from typing import Any, NoReturn, TypeAlias
 
 from flint import fmpq, fmpq_mpoly_ctx
 
@@ -22,7 +22,18 @@ Poly: TypeAlias = dict[Monomial, fmpq]
 
 HIGHEST_DEGREE = 64  # FLINT and z3 stall on high degrees
 MOST_PRODUCTS = 40_000
-UNIT: Poly = {(): fmpq(1)}
+
+
+class Shared(dict[Monomial, fmpq]):
+    """A polynomial that both search and replay may hold, so that neither can change it."""
+
+    def _refuse(self, *args: Any, **more: Any) -> NoReturn:
+        raise TypeError("a shared polynomial cannot be changed")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+
+UNIT: Poly = Shared({(): fmpq(1)})
 
 
 def constant(value: int | fmpq) -> Poly:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from derivations.kernel.claims import Goal, RejectedError
+from derivations.kernel.claims import Checked, Goal, RejectedError
+from derivations.kernel.context import Contexts
 from derivations.kernel.precision import precision
-from derivations.kernel.rules import RULES
+from derivations.kernel.rules import rules
 
 
 class Proof(NamedTuple):
@@ -17,13 +18,29 @@ class Proof(NamedTuple):
     parts: tuple[Proof, ...] = ()
 
 
+class Theorem(Checked):
+    """A goal whose proof was replayed."""
+
+    __slots__ = ("goal", "proof")
+    goal: Goal
+    proof: Proof
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return replay, (self.goal, self.proof)
+
+
+_RULES = rules(Contexts())  # No context of this store is ever handed out.
+
+
 @precision()
-def replay(goal: Goal, proof: Proof) -> None:
-    """Return if the certificate proves the goal; raise `RejectedError` if not."""
+def replay(goal: Goal, proof: Proof) -> Theorem:
+    """Raises `RejectedError` unless the certificate proves the goal."""
+    goal = Goal(tuple(goal.given), goal.shows)
     pending = [(goal, proof)]
     while pending:
-        goal, proof = pending.pop()
+        part, step = pending.pop()
         try:
-            pending += zip(RULES[proof.rule](goal, *proof.args), proof.parts, strict=True)
+            pending += zip(_RULES[step.rule](part, *step.args), step.parts, strict=True)
         except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
             raise RejectedError(f"malformed certificate: {error}") from error
+    return Theorem._made(goal=goal, proof=proof)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from types import MappingProxyType
 
 from derivations.kernel import solver
 from derivations.kernel.calculus import positive_on
 from derivations.kernel.claims import Goal, RejectedError
-from derivations.kernel.context import context_of
+from derivations.kernel.context import SHARED, Contexts
 from derivations.kernel.enclosures import truth
 from derivations.kernel.facts import FACTS
 from derivations.kernel.terms import (
@@ -28,12 +29,23 @@ from derivations.kernel.terms import (
 )
 
 Rule = Callable[..., list[Goal]]
-RULES: dict[str, Rule] = {}
+_ON_GOALS: dict[str, Rule] = {}
+_IN_CONTEXT: dict[str, Rule] = {}
 
 
 def rule(function: Rule) -> Rule:
-    RULES[function.__name__] = function
+    _ON_GOALS[function.__name__] = function
     return function
+
+
+def rule_in_context(function: Rule) -> Rule:
+    """One that also reads signs and ranges, from the store that it gets first."""
+    _IN_CONTEXT[function.__name__] = function
+    return function
+
+
+def rules(contexts: Contexts) -> Mapping[str, Rule]:
+    return MappingProxyType({name: partial(function, contexts) for name, function in _IN_CONTEXT.items()} | _ON_GOALS)
 
 
 def _require(condition: object, reason: str) -> None:
@@ -49,10 +61,10 @@ def _require_new(variable: Term, *terms: Term) -> None:
     _require(variable.op == "var" and not any(mentions(t, variable) for t in terms), "the variable is not new")
 
 
-@rule
-def evident(goal: Goal) -> list[Goal]:
+@rule_in_context
+def evident(contexts: Contexts, goal: Goal) -> list[Goal]:
     """The conclusion is a hypothesis, or its normal form is true by the table of signs."""
-    _require(goal.shows in goal.given or context_of(goal.given).formula(goal.shows) is TRUE, "not evident")
+    _require(goal.shows in goal.given or contexts.of(goal.given).formula(goal.shows) is TRUE, "not evident")
     return []
 
 
@@ -63,34 +75,25 @@ def compute(goal: Goal) -> list[Goal]:
     return []
 
 
-@rule
-def arithmetic(goal: Goal, used: tuple[Term, ...], method: str, work: int, bits: int) -> list[Goal]:
+@rule_in_context
+def arithmetic(contexts: Contexts, goal: Goal, used: tuple[Term, ...], method: str, work: int, bits: int) -> list[Goal]:
     """z3 finds that these hypotheses imply the conclusion."""
-    _require_given(goal, used)
-    _require(z3_answer(goal, tuple(used), method, work, bits) == "unsat", "z3 found no proof")
+    _require_given(goal, used := tuple(used))
+    answer = solver.answer(contexts.of(goal.given), (*used, negation(goal.shows)), method, work, bits)
+    _require(answer == "unsat", "z3 found no proof")
     return []
 
 
-@lru_cache(maxsize=512)
-def z3_answer(goal: Goal, used: tuple[Term, ...], method: str, work: int, bits: int) -> str:
-    return solver.answer(context_of(goal.given), (*used, negation(goal.shows)), method, work, bits)
-
-
-@rule
-def boxes(goal: Goal, count: int) -> list[Goal]:
+@rule_in_context
+def boxes(contexts: Contexts, goal: Goal, count: int) -> list[Goal]:
     """An inequality in bounded variables holds on each of so many boxes."""
-    _require(_holds_on_boxes(goal, count), "the boxes do not show it")
-    return []
-
-
-@lru_cache(maxsize=16)
-def _holds_on_boxes(goal: Goal, count: int) -> bool:
     op, (left, right) = goal.shows.op, goal.shows.args
     _require(op in ("<", "<=", ">", ">="), "not an inequality")
-    ranges = {x: context_of(goal.given).range(x) for x in ordered(goal.shows.free)}
+    ranges = {x: contexts.of(goal.given).range(x) for x in ordered(goal.shows.free)}
     _require(all(is_number(x) and r.is_bounded for x, r in ranges.items()), "a variable is not bounded")
-    box = {x: (r.low, r.high) for x, r in ranges.items()}
-    return positive_on(left - right if ">" in op else right - left, box, goal.given, count, strictly="=" not in op)
+    sides, gap = tuple((x, (r.low, r.high)) for x, r in ranges.items()), left - right if ">" in op else right - left
+    _require(positive_on(gap, sides, goal.given, count, "=" not in op), "the boxes do not show it")
+    return []
 
 
 @rule
@@ -147,7 +150,7 @@ def detach(goal: Goal, implication: Term) -> list[Goal]:
 @rule
 def fix(goal: Goal, variable: Term) -> list[Goal]:
     """Prove a universal formula at a new variable."""
-    _require(goal.shows.op == "forall" and variable.sort == goal.shows.args[0].sort, "not universal in that sort")
+    _require(goal.shows.op == "forall" and variable.sort == goal.shows.variable.sort, "not universal in that sort")
     _require_new(variable, goal.shows, *goal.given)
     return [goal.showing(body_at(goal.shows, variable))]
 
@@ -156,7 +159,7 @@ def fix(goal: Goal, variable: Term) -> list[Goal]:
 def obtain(goal: Goal, existential: Term, variable: Term) -> list[Goal]:
     """Name, by a new variable, what a hypothesis says exists."""
     _require(existential.op == "exists" and existential in goal.given, "not an existential hypothesis")
-    _require(variable.sort == existential.args[0].sort, "the variable has another sort")
+    _require(variable.sort == existential.variable.sort, "the variable has another sort")
     _require_new(variable, goal.shows, *goal.given)
     return [goal.assuming(body_at(existential, variable))]
 
@@ -182,8 +185,11 @@ def rewrite(goal: Goal, old: Term, new: Term) -> list[Goal]:
     def within(term: Term) -> Term:
         scope = BINDERS.get(term.op, 0)
         # Under a binder of one of their variables, the two terms mean something else.
-        shadowed = scope if scope and (mentions(old, term.args[0]) or mentions(new, term.args[0])) else 0
+        shadowed = scope if scope and (mentions(old, term.variable) or mentions(new, term.variable)) else 0
         return rebuilt(term, (*term.args[:shadowed], *map(replaced, term.args[shadowed:])))
 
     equation = eq(old, new)
     return [goal.showing(equation), Goal(conjuncts(*map(replaced, goal.given), equation), replaced(goal.shows))]
+
+
+RULES = rules(SHARED)  # for search

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from derivations.kernel.claims import Claim, RejectedError
-from derivations.kernel.counterexamples import Counterexample, Table, confirm, is_opaque, unquantified
+from derivations.kernel.counterexamples import Counterexample, Refutation, Table, is_opaque, refute, unquantified
 from derivations.kernel.precision import precision
-from derivations.kernel.proofs import Proof, replay
+from derivations.kernel.proofs import Proof, Theorem, replay
 from derivations.kernel.terms import FALSE, Term
+from derivations.kernel.verdicts import verdict
 from derivations.search.hints import Hint
 from derivations.search.hunt import DEEP, DEEPER, QUICK, STAGES, Certifier, Hunt
 from derivations.search.points import samples
@@ -24,29 +25,48 @@ Certificate = tuple[str, Any]  # "proof", "contradiction" or "counterexample", t
 
 
 class Decision(NamedTuple):
-    verdict: str  # proved, refuted, vacuous, needs-fact or open
+    """Without the kernel's evidence it is open, or needs a fact if a point shows that its hypotheses fall short."""
+
+    claim: Claim
+    evidence: Theorem | Refutation | None = None
     reason: str = ""
-    certificate: Certificate | None = None
     witness: Witness | None = None
     stuck: Term | None = None  # the subgoal at which the prover stopped
+
+    @property
+    def verdict(self) -> str:
+        if self.evidence is None:
+            return "needs-fact" if self.witness else "open"
+        return verdict(self.claim, self.evidence)
+
+    @property
+    def certificate(self) -> Certificate | None:
+        if isinstance(self.evidence, Theorem):
+            return "proof" if self.verdict == "proved" else "contradiction", self.evidence.proof
+        return None if self.evidence is None else ("counterexample", self.evidence.found)
 
 
 @precision()
 def decide(claim: Claim, hints: Sequence[Hint] = ()) -> Decision:
     if is_opaque(claim):
         return _decide_opaque(claim, hints)
-    hunt = Hunt(plain := unquantified(claim), Certifier(plain))
+    hunt = Hunt(plain := unquantified(claim), certifier := Certifier(plain))
+
+    def refuted(found: tuple[Counterexample, Term]) -> Decision:
+        last = certifier.refutation
+        return _refuted(claim, last if last and last.found is found[0] else refute(claim, found[0]))
+
     if found := hunt.run(QUICK, most_trials=2):
-        return _refuted(*found)
+        return refuted(found)
     if hunt.target.is_met and isinstance(at_sight := prove(claim, (), _AT_SIGHT), Proof):
         return _proved(claim, at_sight, is_met=True)
     for stage in STAGES:
         if found := hunt.run(stage):
-            return _refuted(*found)
+            return refuted(found)
         if stage in _EFFORTS and isinstance(attempt := prove(claim, hints, _EFFORTS[stage]), Proof):
             return _proved(claim, attempt, is_met=hunt.target.is_met)
     assert isinstance(attempt, Stuck)
-    return (not hunt.target.is_met and _vacuous(claim)) or _open(attempt)
+    return (not hunt.target.is_met and _vacuous(claim)) or _open(claim, attempt)
 
 
 @precision()
@@ -55,7 +75,7 @@ def replayed(claim: Claim, certificate: Certificate) -> Decision:
     try:
         kind, body = certificate
         if kind == "counterexample":
-            return _refuted(found := _counterexample(*body), confirm(claim, found))
+            return _refuted(claim, refute(claim, _counterexample(*body)))
         if kind == "contradiction":
             return _contradicted(claim, _proof(*body))
         return _proved(claim, _proof(*body))
@@ -72,13 +92,13 @@ def _decide_opaque(claim: Claim, hints: Sequence[Hint]) -> Decision:
     hunt: Hunt[Witness] = Hunt(plain, lambda sample, _: sketch(plain, sample) if hunt.space.goes_on(sample) else None)
     if point := hunt.run(QUICK) or hunt.run(DEEP):
         reason = "it does not follow from the hypotheses alone, but may from what its opaque quantities mean"
-        return Decision("needs-fact", reason, witness=point, stuck=attempt.goal.shows)
-    return _vacuous(claim) or _open(attempt)
+        return Decision(claim, None, reason, witness=point, stuck=attempt.goal.shows)
+    return _vacuous(claim) or _open(claim, attempt)
 
 
 def _proved(claim: Claim, proof: Proof, is_met: bool = False) -> Decision:
-    replay(claim.goal(), proof)
-    return (not is_met and _vacuous(claim)) or Decision("proved", certificate=("proof", proof))
+    theorem = replay(claim.goal(), proof)
+    return (not is_met and _vacuous(claim)) or Decision(claim, theorem)
 
 
 def _vacuous(claim: Claim) -> Decision | None:
@@ -90,19 +110,18 @@ def _vacuous(claim: Claim) -> Decision | None:
 
 
 def _contradicted(claim: Claim, proof: Proof) -> Decision:
-    replay(Claim(claim.given, FALSE).goal(), proof)
-    return Decision("vacuous", "the hypotheses contradict each other", ("contradiction", proof))
+    return Decision(claim, replay(Claim(claim.given, FALSE).goal(), proof), "the hypotheses contradict each other")
 
 
-def _refuted(found: Counterexample, failing: Term) -> Decision:
-    point = witness(found, failing)
+def _refuted(claim: Claim, refutation: Refutation) -> Decision:
+    point = witness(refutation.found, refutation.failing)
     reason = "a part of it is undefined at this point" if point.undefined else "it fails at this point"
-    reason += "".join(f"; {rule}" for rule in continuations(found))
-    return Decision("refuted", reason, ("counterexample", found), point)
+    reason += "".join(f"; {rule}" for rule in continuations(refutation.found))
+    return Decision(claim, refutation, reason, point)
 
 
-def _open(attempt: Stuck) -> Decision:
-    return Decision("open", "neither a proof nor a counterexample was found", stuck=attempt.goal.shows)
+def _open(claim: Claim, attempt: Stuck) -> Decision:
+    return Decision(claim, None, "neither a proof nor a counterexample was found", stuck=attempt.goal.shows)
 
 
 def _frozen(data: Any) -> Any:

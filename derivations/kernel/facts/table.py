@@ -1,17 +1,19 @@
 """The registry of facts, and the checks on their arguments."""
 
 from collections.abc import Callable
+from types import MappingProxyType
 from typing import TypeVar
 
 from derivations.kernel.claims import RejectedError
 from derivations.kernel.terms import Term
 
-FACTS: dict[str, Callable[..., Term]] = {}
+_FACTS: dict[str, Callable[..., Term]] = {}
+FACTS = MappingProxyType(_FACTS)
 Fact = TypeVar("Fact", bound=Callable[..., Term])
 
 
 def fact(function: Fact) -> Fact:
-    FACTS[function.__name__] = function
+    _FACTS[function.__name__] = function
     return function
 
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from flint import arb, fmpq
 
 from derivations.kernel.claims import Claim, RejectedError
-from derivations.kernel.counterexamples import Counterexample, K, Point, Table, confirm
+from derivations.kernel.counterexamples import Counterexample, K, Point, Refutation, Table, refute
 from derivations.kernel.definedness import defined
 from derivations.kernel.enclosures import UndefinedError, UnknownError, rational
 from derivations.kernel.precision import precision
@@ -52,21 +52,20 @@ class Certifier:
 
     def __init__(self, claim: Claim) -> None:
         self.claim, self.answers = claim, dict[Claim, Proof | None]()
+        self.refutation: Refutation | None = None  # of the last sample that it accepted
 
     def __call__(self, sample: Sample, stage: int) -> tuple[Counterexample, Term] | None:
         """The certificate and the link that fails, if the values can be made exact and the sequences extended."""
-        proofs: dict[Claim, Proof] = {}
 
         def ask(needed: Claim) -> Proof | None:
             if needed not in self.answers and sum(p is None for p in self.answers.values()) < _MOST_FAILURES[stage]:
                 attempt = prove(needed, (), _EFFORT)
                 self.answers[needed] = attempt if isinstance(attempt, Proof) else None
-            return proofs.setdefault(needed, proof) if (proof := self.answers.get(needed)) else None
+            return self.answers.get(needed)
 
         with suppress(RejectedError, UndefinedError, UnknownError):
-            found = ExactPoint(self.claim, sample).counterexample()
-            failing = confirm(self.claim, found, ask)
-            return found._replace(proofs=tuple(proofs.items())), failing
+            self.refutation = refute(self.claim, ExactPoint(self.claim, sample).counterexample(), ask)
+            return self.refutation.found, self.refutation.failing
         return None
 
 

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import combinations
 
 from derivations.kernel import polynomials as poly
+from derivations.kernel import solver
 from derivations.kernel.claims import Goal
 from derivations.kernel.context import Context, context_of
 from derivations.kernel.definedness import plainly_integer
@@ -13,8 +15,7 @@ from derivations.kernel.facts import FACTS
 from derivations.kernel.operators import OPERATORS
 from derivations.kernel.polynomials import monomial_term
 from derivations.kernel.proofs import Proof
-from derivations.kernel.rules import z3_answer
-from derivations.kernel.terms import FALSE, ONE, ZERO, Term, is_comparison, log, make, num
+from derivations.kernel.terms import FALSE, ONE, ZERO, Term, is_comparison, log, make, negation, num
 from derivations.search.engine import EVIDENT, Line, Search, is_evident
 from derivations.search.tactics.shapes import SPECIAL, atoms_of, outer_subterms, varying_exp
 
@@ -40,12 +41,17 @@ def _first_proof(
         key = (goal, used, method, work, bits)
         if key not in search.memo:
             search.spend(2.5 + len(used) / 4)
-            search.memo[key] = z3_answer(*key)
+            search.memo[key] = _answer(*key)
             search.spend(min(work / _RLIMIT_A_UNIT * (search.memo[key] not in ("sat", "unsat")), search.work))
         if search.memo[key] == "unsat":
             return Proof("arithmetic", key[1:])
         has_real_model = search.memo[key] == "sat"
     return None
+
+
+@lru_cache(maxsize=512)
+def _answer(goal: Goal, used: tuple[Term, ...], method: str, work: int, bits: int) -> str:
+    return solver.answer(context_of(goal.given), (*used, negation(goal.shows)), method, work, bits)
 
 
 def relevant(goal: Goal) -> list[Term]:
