@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from derivations.kernel.claims import Claim, Goal, RejectedError, meaning
 from derivations.kernel.definedness import is_integer, plainly_integer
+from derivations.kernel.definitions import Recursion, symbols_of
 from derivations.kernel.sorts import sort_of
 from derivations.kernel.terms import (
     BINDERS,
@@ -139,22 +140,26 @@ class Choice(NamedTuple):
 
 
 class Derivation:
-    """Facts are numbered as they are added, the choices first. A step may use only facts that came before it."""
+    """Facts are numbered as they come, first the choices and then the recursions. A step uses only earlier ones."""
 
-    def __init__(self, statement: Claim, choices: Sequence[Choice] = ()) -> None:
+    def __init__(self, statement: Claim, choices: Sequence[Choice] = (), recursions: Sequence[Recursion] = ()) -> None:
         self._statement = statement
         self.facts: list[Term] = []
         self._steps: dict[int, Claim] = {}
         said = [*statement.given, statement.shows]
+        for recursion in recursions:
+            if recursion.head.data in symbols_of(*said):
+                raise RejectedError(f"{recursion.head.data.name} is not a new name")
+            said.append(recursion.formula)
         for name, variable, condition in choices:
             said.append(make("exists", variable, meaning(condition)))
-            taken = {t.data for t in subterms(*said) if isinstance(t.data, Symbol)}
-            if name.data in taken or name.data.opaque or name.sort != variable.sort:
+            if name.data in symbols_of(*said) or name.data.opaque or name.sort != variable.sort:
                 raise RejectedError(f"{name.data.name} is not a new name")
             if name.op not in ("var", "entry", "call") or any(a.op != "var" for a in name.args):
                 raise RejectedError("only a variable, or a function of variables, can be chosen")
             said.append(_closed(implies(said.pop(), substitute(meaning(condition), {variable: name})), name.args))
             self.facts.append(said[-1])
+        self.facts += [recursion.formula for recursion in recursions]
         self._fixed = variables(all_of(*said))
 
     def step(self, claim: Claim, facts: Sequence[int], instances: Sequence[Instance], alone: bool = False) -> Goal:

@@ -6,7 +6,7 @@ from derivations.lemmas.instances import F
 from derivations.lemmas.martingales import independent_sum, martingale
 from derivations.lemmas.norms import Inner, Norm, cauchy_schwarz, operator_norm, triangle
 from derivations.lemmas.proofs import Lemma
-from derivations.lemmas.statements import Citation, Definition, results_of
+from derivations.lemmas.statements import Citation, Define, Definition, results_of
 from derivations.readers.sympy_functions import Phi, betainc, expm1, gammainc, gammaincc, log1p, xlogy
 from derivations.readers.sympy_vocabulary import (
     E,
@@ -30,6 +30,7 @@ from derivations.readers.sympy_vocabulary import (
 
 __all__ = [
     "Citation",
+    "Define",
     "Definition",
     "E",
     "Event",

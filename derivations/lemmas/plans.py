@@ -11,13 +11,15 @@ from derivations.errors import InputError
 from derivations.kernel import terms
 from derivations.kernel.claims import Claim, Goal
 from derivations.kernel.composition import Choice, Derivation, Instance
+from derivations.kernel.definitions import Recursion, symbols_of
 from derivations.kernel.terms import Term, all_of, conjuncts, forall, implies, make, mentions, subterms
 from derivations.lemmas.hints import Advice, Argument
 from derivations.lemmas.instances import instance_of
 from derivations.lemmas.proofs import Chain, Fact, Lemma, Step
-from derivations.lemmas.statements import Definition, Place, Result, Statement, Use, listed
+from derivations.lemmas.statements import Define, Definition, Place, Result, Statement, Use, formulas, listed
 from derivations.models.pickling import sendable
 from derivations.readers.sympy_reader import OMEGA, SympyReader
+from derivations.readers.sympy_vocabulary import Defining
 from derivations.rewriting import replaced
 from derivations.search.hints import Hint
 from derivations.search.scripts import leading_variables
@@ -62,9 +64,10 @@ class Plan:
         self._chain_of = {link: chain for chain in lemma.chains for link in chain.links}
         self._numbers: dict[Step, int] = {}
         self._consumed: set[Fact] = set()
+        self._recursions = self._defined_in_proof()
         self._choices = {step: self._choice(step) for step in lemma.steps if step.chosen is not None}
         with lemma.place.blamed():
-            self._derivation = Derivation(self.statement, list(self._choices.values()))
+            self._derivation = Derivation(self.statement, list(self._choices.values()), list(self._recursions.values()))
         self.steps = [*map(self._step, lemma.steps), self._conclusion()]
 
     @property
@@ -74,6 +77,17 @@ class Plan:
     @property
     def definitions(self) -> tuple[tuple[Term, Term], ...]:
         return tuple(self._display.definitions.items())
+
+    def _defined_in_proof(self) -> dict[Defining, Recursion]:
+        """A name that the statement lacks is defined for the whole proof. The kernel grants the recursions."""
+        made = {}
+        for step in (*self.lemma.steps, self.lemma.last):
+            with step.place.blamed():
+                for defining in formulas([reason for reason in listed(step.by) if isinstance(reason, Define)]):
+                    made[defining] = self._reader.define(defining)
+                    self._display.define(defining)
+        stated = [item for item in self.lemma.given if isinstance(item, Defining)]
+        return {key: value for key, value in made.items() if isinstance(value, Recursion) and key not in stated}
 
     def _shows(self, step: Step, reader: SympyReader) -> Term:
         if isinstance(step.shows, Use):
@@ -140,6 +154,8 @@ class Plan:
                 for parameter in name.args:
                     chosen = forall(parameter, chosen)
                 given.append(chosen)
+        for recursion in reversed(self._recursions.values()):
+            given += [recursion.formula] if recursion.head.data in symbols_of(*given, shows) else []
         return Claim(conjuncts(*given), shows)
 
     def _reasons(self, by: Any) -> Reasons:
@@ -153,6 +169,8 @@ class Plan:
             case str():
                 reasons.labels.append(reason)
             case Definition():
+                numbers = enumerate(self._recursions, len(self._choices))
+                reasons.used += [("", k, {}) for k, key in numbers if key in formulas(reason)]
                 reasons.results.append(reason)
                 reasons.labels.append(reason.id)
             case Use(used=Statement() as result):

@@ -16,6 +16,7 @@ from derivations.errors import InputError, did_you_mean
 from derivations.kernel.claims import Claim, RejectedError
 from derivations.kernel.terms import conjuncts
 from derivations.readers.sympy_reader import SympyReader
+from derivations.readers.sympy_vocabulary import Defining
 
 if TYPE_CHECKING:
     from derivations.numeric import Bound
@@ -117,6 +118,23 @@ class Definition(Result):
     def __init__(self, id: str, *, states: Any = (), **about: Any) -> None:
         super().__init__(id, **about)
         self.states = listed(states)
+
+
+class Define(Definition):
+    """A new name for a term, a predicate or, with a `start`, a recursion. The kernel checks that it assumes nothing.
+
+    In a `given` it defines the name for that statement, and in a `by` for that proof, along with those that it `uses`.
+    """
+
+    def __init__(self, id: str, name: Any, value: Any, *, start: Any = None, **about: Any) -> None:
+        if not isinstance(start, Mapping | None):
+            raise InputError(f"'start' gives the first values, as in {{a[0]: 1}}, not {start!r}", *caller()[:2])
+        earlier = [used for used in listed(about.get("uses")) if isinstance(used, Define)]
+        super().__init__(id, states=[*earlier, Defining(name, value, dict(start or {}))], **about)
+
+    @property
+    def kind(self) -> str:
+        return "algorithm" if self.id.startswith("algorithm") else "definition"
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 
 from derivations.errors import InputError
+from derivations.kernel.terms import TRUE
 from derivations.lemmas.plans import Plan, PlannedStep, models_at
 from derivations.lemmas.proofs import Lemma
 from derivations.lemmas.statements import Citation, Definition, Result, Statement, Use, formulas
@@ -70,8 +71,10 @@ def _with_content(
         states = formulas(node) if isinstance(node, Definition) else []
         with node.place.blamed():
             SympyReader().formula(states)  # which checks it
-            shows = display.sentence(states) if states else None
-        return replace(statement, shows=shows, definitions=tuple(display.definitions.items()))
+            shows = display.sentence(states)
+        return replace(
+            statement, shows=None if shows is TRUE else shows, definitions=tuple(display.definitions.items())
+        )
     shown = plan.shown if plan else node.read(display)
     steps = [_step(planned, plan.lemma, positions) for planned in plan.steps] if plan else []
     return replace(

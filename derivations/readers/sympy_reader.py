@@ -13,6 +13,7 @@ from sympy.core.function import AppliedUndef
 from derivations.errors import InputError
 from derivations.kernel import terms
 from derivations.kernel.claims import Claim
+from derivations.kernel.definitions import Abbreviation, Recursion
 from derivations.kernel.terms import FORMULA, INFINITY, INTEGER, OUTCOME, REAL, TRUE, Symbol, Term, make
 from derivations.readers import sympy_vocabulary as words
 from derivations.readers.sympy_functions import CLASSES, COMPOSED
@@ -43,12 +44,14 @@ _Scope = Mapping[sympy.Symbol, Term]
 class SympyReader:
     """Reads the expressions of one lemma or claim, so that a name means the same in all of them.
 
-    If `for_display`, a `Let` is read as its name, and `definitions` collects what the names stand for.
+    If `for_display`, what `Let` or `Define` names is read as its name, and `definitions` collects what those stand for.
     """
 
     def __init__(self, for_display: bool = False) -> None:
         self.for_display = for_display
         self.definitions: dict[Term, Term] = {}
+        self._introduced: dict[words.Defining, Abbreviation | Recursion] = {}
+        self._abbreviations: dict[Symbol, Abbreviation] = {}
         self._symbols: dict[str, Any] = {}
         self._uses: dict[str, tuple[str, ...]] = {}
         self._assumed: dict[Symbol, Term] = {}
@@ -62,10 +65,40 @@ class SympyReader:
         """One formula, or a list of them that all hold."""
         if isinstance(expr, list):
             return terms.all_of(*map(self.formula, expr))
+        if isinstance(expr, words.Defining):
+            made = self.define(expr)
+            return made.formula if isinstance(made, Recursion) and not self.for_display else TRUE
         formula = self.term(expr)
         if formula.sort != FORMULA:
             raise InputError(f"expected a relation such as a <= b, not {expr}")
         return formula
+
+    def define(self, defining: words.Defining) -> Abbreviation | Recursion:
+        """From now on an abbreviation is written out. A recursion is only checked: its formula says what it is."""
+        if defining not in self._introduced:
+            made = self._introduced[defining] = self._definition(defining)
+            if self.for_display:
+                self.definitions.update(made.equations if isinstance(made, Recursion) else [(made.head, made.body)])
+            elif isinstance(made, Abbreviation):
+                self._abbreviations[made.head.data] = made
+                self._known.clear()
+        return self._introduced[defining]
+
+    def _definition(self, defining: words.Defining) -> Abbreviation | Recursion:
+        taken = set(self._symbols)
+        head, body = self.term(defining.name), self.term(defining.value)
+        if not isinstance(head.data, Symbol) or head.data.name in taken:
+            raise InputError(f"{defining.name} is no new name: define a symbol once, and before all that mentions it")
+        if self.assumptions(head):
+            raise InputError(f"in {defining.name}, neither the name nor a parameter may be assumed to have a sign")
+        if not defining.start:
+            return Abbreviation(head, body)
+        starts = {self.term(left): self.term(right) for left, right in defining.start.items()}
+        first = min((int(t.args[0].data.floor()) for t in starts if t.args and t.args[0].op == "num"), default=0)
+        lefts = [terms.rebuilt(head, (terms.num(first + k), *head.args[1:])) for k in range(len(starts)) if head.args]
+        if set(lefts) != starts.keys():
+            raise InputError(f"the start of {defining.name} gives its first values, as in {{a[0]: 0, a[1]: 1}}")
+        return Recursion(head, body, first, tuple(starts[left] for left in lefts))
 
     def sentence(self, expr: Any) -> Term:
         """A formula, which if random is said of every outcome."""
@@ -80,6 +113,7 @@ class SympyReader:
         return terms.conjuncts(*(self._assumed.get(symbol, TRUE) for symbol in used))
 
     def claim(self, shows: Any, given: Iterable[Any] = ()) -> Claim:
+        given = sorted(given, key=lambda item: not isinstance(item, words.Defining))
         hypotheses = terms.conjuncts(*map(self.sentence, given))
         conclusion = self.sentence(shows)
         return Claim(terms.conjuncts(*self.assumptions(*hypotheses, conclusion), *hypotheses), conclusion)
@@ -88,10 +122,14 @@ class SympyReader:
         key = expr, *scope.items()
         try:
             if key not in self._known:
-                self._known[key] = self._build(expr, scope)
+                self._known[key] = self._written_out(self._build(expr, scope), scope)
             return self._known[key]
         except TypeError as error:
             raise InputError(f"{expr} mixes numbers, conditions or elements of sets: {error}") from None
+
+    def _written_out(self, term: Term, scope: _Scope) -> Term:
+        short = self._abbreviations.get(term.data) if isinstance(term.data, Symbol) else None
+        return short.at(term.args) if short and term not in scope.values() else term
 
     def _build(self, expr: Any, scope: _Scope) -> Term:
         kind = type(expr)

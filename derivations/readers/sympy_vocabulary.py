@@ -6,6 +6,8 @@ rewrites one. A random quantity is written without its outcome, which the reader
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import sympy
@@ -192,6 +194,15 @@ class Let(_Quantity):
     def _sympystr(self, printer: Any) -> str:
         name, _, _, arguments = self.args
         return f"{name}({', '.join(map(printer.doprint, arguments))})" if arguments else str(name)
+
+
+@dataclass(frozen=True, eq=False)
+class Defining:
+    """What `Define` states. To read it is to define the name for that reader."""
+
+    name: Any
+    value: Any
+    start: Mapping[Any, Any]
 
 
 class Holds(_Application, _Statement):
