@@ -15,7 +15,7 @@ from derivations.readers.files.notebooks import markdown_cells, text_of
 from derivations.readers.files.roots import root_of
 from derivations.readers.files.sources import Sources
 from derivations.readers.markdown import markdown_tokens
-from derivations.readers.markdown.settings import project_settings, settings
+from derivations.readers.markdown.settings import macros_in, project_settings, settings
 from derivations.readers.tex.expansion import expand
 from derivations.readers.tex.tokens import PARAGRAPH, Token, tokenise
 
@@ -48,7 +48,9 @@ def _located(path: Path) -> tuple[str, Sources]:
 
 def _tokens(sources: Sources, root: str, file: str) -> list[Token]:
     suffix = Path(file).suffix.lower()
-    if suffix in (".yml", ".html"):
+    if suffix == ".html":
+        return list(macros_in(sources.read(file), Token("", file, 1, 1)))
+    if suffix == ".yml":
         return list(settings(sources.read(file), file))
     if suffix not in (*MARKDOWN, NOTEBOOK):
         return list(tokenise(sources.read(file), file))

@@ -40,6 +40,8 @@ LEMMA = r"\begin{lemma}[{Key}]\label{%s}$x$\end{lemma}"
         ("$a &lt; b$ <script>let c = '$d$'</script>", "$a<b$"),
         ('<script type="math/tex; mode=display">x</script>', r"\[x\]"),
         ("$$\\require{physics} {\\def\\a{\\dd}}$$ $\\a$", r"$${}$$$\mathrm{d}$"),
+        ("First $$x < y$$ and then $$y < z$$", "First$$x<y$$andthen$$y<z$$"),
+        ("#\N{NO-BREAK SPACE}Title", r"\section{Title}"),
         # Faults
         ("$$\nx\n\nText\n\n$$\ny\n$$", "!xText$$y$$"),
         ("```math\nx\n\n$y$", "!x$y$"),

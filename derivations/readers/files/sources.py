@@ -45,7 +45,7 @@ class Sources:
         content = self.content(file, limit + 1)
         if len(content) > limit:
             raise InputError(f"a document may have at most {limit:,} bytes", file)
-        if b"\0" in content[:100]:
+        if b"\0" in content[:4]:  # as in UTF-16, which would read as a document with nothing in it
             raise InputError("this is not UTF-8 text; save the file as UTF-8", file, 1)
         return io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", errors="replace").read()
 

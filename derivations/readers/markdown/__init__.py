@@ -11,6 +11,7 @@ from derivations.readers.tex.tokens import Token
 
 
 def markdown_tokens(source: str, file: str) -> list[Token]:
+    source = source.replace("\N{NO-BREAK SPACE}", " ")
     matter = front_matter(source)
     text, blocks = without_blocks(re.sub(r"[^\n]", "", matter) + source[len(matter) :], file)
     return [*settings(matter, file), *text_tokens(text, blocks, file)]

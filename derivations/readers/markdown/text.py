@@ -137,7 +137,8 @@ def _reference(label: str, match: re.Match[str]) -> str:
 def _is_kramdown(source: str) -> bool:
     """Its authors write every formula in `$$`, also those within a sentence."""
     has_lone_dollars = re.search(r"(?<![$\\])\$[^$\d\s][^$\n]*\$(?!\$)|\\\(", source.replace("$$", ""))
-    return bool(_KRAMDOWN.search(source)) or (not has_lone_dollars and len(_IN_LINE.findall(source)) > 1)
+    has_both_kinds = len(_IN_LINE.findall(source)) > 1 and re.search(r"\n\n\$\$", source)
+    return bool(_KRAMDOWN.search(source) or (has_both_kinds and not has_lone_dollars))
 
 
 def _with_inline_dollars(line: re.Match[str]) -> str:

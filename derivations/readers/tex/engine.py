@@ -33,8 +33,8 @@ class Engine:
         self.is_scoped, self.origin = is_scoped, Origin.AUTHOR
         self.call, self.spent, self.spent_in_all, self.allowance = Token(""), 0, 0, MOST_EXPANSION
 
-    def provide(self, names: str, obey: Callable[[Token], object], is_expandable: bool = False) -> None:
-        self.meanings |= {"\\" + name: Command("\\" + name, obey, is_expandable) for name in names.split()}
+    def provide(self, names: str, obey: Callable[[Token], object], **traits: bool) -> None:
+        self.meanings |= {"\\" + name: Command("\\" + name, obey, **traits) for name in names.split()}
 
     def read(self, tokens: Tokens) -> None:
         """Expand one file on to the output. What goes wrong leaves a fault there, and reading goes on."""
@@ -197,7 +197,9 @@ class Engine:
         meaning = self.meanings.get(name)
         if isinstance(meaning, Macro):
             return meaning.origin != Origin.LIBRARY or name in (r"\empty", r"\@empty")
-        return meaning is not None and meaning != self.meanings[r"\relax"]
+        if isinstance(meaning, Command):
+            return not meaning.is_optional and meaning.name != r"\relax"
+        return meaning is not None
 
     def close_group(self, opener: str) -> None:
         """With all that was left open inside it. An end that has no beginning closes nothing."""
@@ -209,7 +211,7 @@ class Engine:
 
     @property
     def is_in_formula(self) -> bool:
-        return formula_start(self.output) is not None
+        return self.origin == Origin.AUTHOR and formula_start(self.output) is not None
 
 
 def _has_break(tokens: Tokens) -> bool:

@@ -212,5 +212,5 @@ class Inclusion:
 @cache
 def _library() -> dict[str, Tokens]:
     """What we know of LaTeX and of some packages, by their names."""
-    entries = files(__package__).joinpath("library").iterdir()
+    entries = (entry for entry in files(__package__).joinpath("library").iterdir() if entry.name.endswith(".tex"))
     return {entry.name.removesuffix(".tex"): list(tokenise(entry.read_text("utf-8"))) for entry in entries}

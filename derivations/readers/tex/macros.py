@@ -53,6 +53,7 @@ class Command(NamedTuple):
     obey: Callable[[Token], object]
     is_expandable: bool = False  # acts inside `\edef` and `\csname` too
     opens_conditional: bool = False
+    is_optional: bool = False  # of a package, so that a document may have its own use for the name
 
 
 # A string is a token that goes on to the readers as it is: `\let\old\le` keeps its meaning if `\le` is redefined.

@@ -14,6 +14,7 @@ _MODES = "all|beamer|presentation|article|handout|trans|second"
 _SLIDES = r"(?:[-+.,\d]|\(-?\d+\))+"
 _PART = rf"(?:(?:{_MODES})(?::{_SLIDES})?|(?:[a-z]+@)?{_SLIDES})"
 _SPECIFICATION = re.compile(rf"<({_PART}(?:\|{_PART})*)>")
+_CHOOSERS = "only uncover visible invisible onslide alt temporal alert structure action mode"
 _STYLED = "item textbf textit emph color textcolor label frametitle includegraphics"
 _BLOCKS = "frame block alertblock exampleblock theorem lemma corollary definition example proof"
 
@@ -24,7 +25,7 @@ class Overlays:
         self.modes = {"all", "beamer", "presentation"}
         self.formula: Token | None = None  # the start of the latest one with overlays
         self.last = self.pauses = 0  # its last slide, and how many `+` it had so far
-        tex.provide("only uncover visible invisible onslide alt temporal alert structure action mode", self.choose)
+        tex.provide(_CHOOSERS, self.choose, is_optional=True)
         tex.provide(_STYLED + "".join(f" begin{{{name}}}" for name in _BLOCKS.split()), self.styled)
         tex.provide("beamer@article", lambda _: setattr(self, "modes", {"all", "article"}))
 

@@ -34,7 +34,7 @@ def may_define(name: str, old: Meaning | None, origin: Origin) -> bool:
     if origin == Origin.LIBRARY:
         return not isinstance(old, Macro) or old.origin == Origin.LIBRARY
     if origin == Origin.STYLE:
-        is_ours = isinstance(old, Command) and old.name == name and not old.opens_conditional
+        is_ours = isinstance(old, Command) and old.name == name and not (old.opens_conditional or old.is_optional)
         if is_ours or _FIXED_IN_STYLES.fullmatch(name):
             return False
     return not _FIXED.fullmatch(name)

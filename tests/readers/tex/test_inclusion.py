@@ -66,8 +66,8 @@ def test_a_house_style_gives_its_notation_and_not_its_layout(expanded):
         \def\section{\@startsection{section}} \def\heading#1{\house@box{#1}} \def\house@box{\@tempboxa\vbox}
         \def\proof{Proof.} \newenvironment{abstract}{A}{} \newtheorem{lem}{Lemma}
         \def\E{\house@op E} \def\house@op{\mathbb} \DeclareOption{bold}{\renewcommand\E{bold}}"""
-    files = {"house.cls": style, "more.sty": r"\RequirePackage{more} \newcommand\R{R}"}
-    source = r"\documentclass{house} \section \heading \proof \begin{abstract} \E \R"
+    files = {"house.cls": style, "more.sty": r"\RequirePackage{more} \newcommand\mode{R}"}
+    source = r"\documentclass{house} \section \heading \proof \begin{abstract} \E \mode"
     assert expanded(source, files) == r"%theoremlemLemma\section\heading\proof\begin{abstract}\mathbbER"
 
 
