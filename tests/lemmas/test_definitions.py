@@ -114,7 +114,7 @@ def test_reports_tell_a_definition_from_a_citation(tmp_path):
     assert (report["square"].verdict, report["square"].kind) == ("definition", "definition")
     assert (report["lemma"].verdict, report["lemma"].rests_on) == ("cited", ("cited",))
     assert "where a[t + 1] = 2*a[t]" in str(lemma)
-    export(report, tmp_path / "notes.tex")
+    export(SQUARE, SMALL, DOUBLING, lemma, output=tmp_path / "notes.tex", jobs=1)
     assert ":= x^{2}" in (tmp_path / "notes.tex").read_text("utf-8")
 
 
