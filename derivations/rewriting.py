@@ -1,6 +1,8 @@
 """Changes to terms that several untrusted parts make. The kernel uses none of them."""
 
-from derivations.kernel.terms import BINDERS, Term, mentions, rebuilt
+from functools import lru_cache
+
+from derivations.kernel.terms import BINDERS, Term, mentions, num, rebuilt
 
 MIRRORED = {"<=": ">=", "<": ">", ">=": "<=", ">": "<", "==": "==", "!=": "!="}  # the relation, with its sides swapped
 
@@ -12,3 +14,15 @@ def replaced(term: Term, old: Term, new: Term) -> Term:
     if term.size <= old.size or (term.op in BINDERS and mentions(old, term.args[0])):
         return term
     return rebuilt(term, [replaced(a, old, new) for a in term.args])
+
+
+@lru_cache(maxsize=4096)
+def with_rationals(term: Term) -> Term:
+    """With `-2` and `1/2` each one number, as the kernel's rules on powers expect."""
+    args = [with_rationals(arg) for arg in term.args]
+    if len(args) == 2 and args[0].op == args[1].op == "num":
+        if term.op == "div" and args[1].data != 0:
+            return num(args[0].data / args[1].data)
+        if term.op == "mul" and term.args[0].data == -1:
+            return -args[1]
+    return rebuilt(term, args)

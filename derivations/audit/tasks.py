@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 from derivations.audit.cache import Cache
 from derivations.audit.results import Step
 from derivations.audit.workers import Draft
+from derivations.theory.readings import Readings
 from derivations.theory.statements import StepId
 from derivations.theory.tasks import Assertion, Doubt, Obligation
 
@@ -17,6 +18,7 @@ EXAMINERS: dict[type, str] = {
     Assertion: "derivations.audit.obligations:check_statement",
     Doubt: "derivations.audit.obligations:hunt",
     Obligation: "derivations.audit.obligations:check_step",
+    Readings: "derivations.audit.readings:examine",
 }
 
 

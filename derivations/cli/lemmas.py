@@ -18,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from derivations.readers.latex.document import read_document
+    from derivations.readers.documents import read_document
     from derivations.reports.lemma_file import lemma_file
 
     source = lemma_file(read_document(args.document))

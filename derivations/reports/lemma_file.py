@@ -13,7 +13,7 @@ from itertools import count
 from derivations.kernel import terms
 from derivations.kernel.terms import HALF, INTEGER, UNARY, Symbol, Term
 from derivations.printing import unnegated
-from derivations.readers.latex.steps import DisplayedStep
+from derivations.theory.statements import Step as DisplayedStep
 
 _HEADER = '''"""Displayed steps, each as a lemma with the hypotheses that were read for it.
 

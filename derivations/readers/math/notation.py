@@ -1,7 +1,7 @@
 r"""Mathematics without its typography: one spelling for each sign, and no sizes, spacing or labels.
 
 Afterwards `\mathbb{E}` and `\operatorname{Var}` are single tokens, `\text{…}` encloses prose between `TEXT` and
-`END_TEXT`, each bar is an opening, a closing or a `\mid`, and the only braces left are arguments or harmless groups.
+`END_TEXT`, and the only braces left are arguments or harmless groups.
 """
 
 from __future__ import annotations
@@ -20,7 +20,6 @@ from derivations.readers.tex.tokens import (
     UnreadError,
     argument,
     closing,
-    outermost,
     source_of,
     split,
 )
@@ -29,6 +28,7 @@ DEEPEST_NESTING = 60
 GAP, WORD, TEXT, END_TEXT = r"\quad", "\\word ", r"\text", r"\endtext"
 COMPARISONS = {r"\le": "<=", r"\ge": ">=", "<": "<", ">": ">", "=": "==", r"\ne": "!="}
 DEFINES, DEFINED_AS = ":=", "=:"
+TIGHT_COMMA = "{,}"
 
 
 def commands(names: str) -> frozenset[str]:
@@ -37,22 +37,22 @@ def commands(names: str) -> frozenset[str]:
 
 OTHER_RELATIONS = commands(
     "in notin subset subseteq supset supseteq subsetneq sim simeq approx cong equiv propto asymp lesssim gtrsim ll gg "
-    "prec preceq succ succeq to mapsto gets doteq perp nleq ngeq not lessapprox gtrapprox xrightarrow downarrow uparrow"
+    "prec preceq succ succeq to mapsto gets doteq perp nleq ngeq not lessapprox gtrapprox downarrow uparrow ni "
+    "nearrow searrow leftrightarrow rightsquigarrow nmid"
 )
 RELATIONS = frozenset((*COMPARISONS, DEFINES, DEFINED_AS, *OTHER_RELATIONS))
-FUNCTIONS = commands("log ln lg exp sin cos tan sinh cosh tanh")
-LIMITS = commands("max min sup inf lim limsup liminf")
+FUNCTIONS = commands("log ln lg exp sin cos tan cot sec csc sinh cosh tanh coth arctan arcsin arccos")
+LIMITS = commands("max min sup inf lim limsup liminf argmin argmax")
 GREEK = commands(
     "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi pi varpi "
-    "rho "
-    "varrho sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi "
-    "Omega ell hbar"
+    "rho varrho sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi "
+    "Psi Omega ell hbar varGamma varDelta varTheta varLambda varPi varSigma varPhi varPsi varOmega imath jmath"
 )
-ACCENTS = commands("hat bar tilde check breve dot ddot vec underline mathring")
+ACCENTS = commands("hat bar tilde check breve dot ddot vec underline mathring acute grave")
 _SYNONYMS = {
     "\\" + other: usual
     for usual, others in {
-        r"\le": "leq leqslant leqq",
+        r"\le": "leq leqslant leqq eqslantless",
         r"\ge": "geq geqslant geqq",
         r"\ne": "neq",
         "<": "lt",
@@ -62,9 +62,20 @@ _SYNONYMS = {
         ":": "colon vcentcolon",
         r"\frac": "tfrac dfrac cfrac nicefrac sfrac",
         r"\binom": "tbinom dbinom",
-        r"\cdot": "times",
+        r"\cdot": "times cdotp bullet centerdot",
+        r"\vec": "overrightarrow",
+        r"\preceq": "preccurlyeq",
+        r"\succeq": "succcurlyeq",
+        r"\setminus": "backslash smallsetminus",
+        r"\ominus": "bigtriangleup vartriangle",
+        r"\emptyset": "varnothing",
+        r"\neg": "lnot",
+        r"\int": "smallint intop oint",
+        r"\mapsto": "longmapsto",
+        r"\bmod": "mod",
+        r"\approx": "approxeq thickapprox",
         "*": "ast star",
-        r"\dots": "ldots cdots dotsc dotsb dotsm",
+        r"\dots": "ldots cdots dotsc dotsb dotsm dotso dotsi hdots vdots ddots",
         r"\hat": "widehat",
         r"\tilde": "widetilde",
         r"\bar": "overline",
@@ -75,11 +86,11 @@ _SYNONYMS = {
         "[": "lbrack",
         "]": "rbrack",
         "|": "vert",
-        r"\|": "Vert",
+        r"\|": "Vert parallel",
         "/": "slash div",
         r"\wedge": "land",
         r"\vee": "lor",
-        r"\to": "rightarrow longrightarrow",
+        r"\to": "rightarrow longrightarrow hookrightarrow",
         r"\gets": "leftarrow",
         r"\top": "intercal",
         r"\implies": "Rightarrow Longrightarrow",
@@ -90,8 +101,8 @@ _SYNONYMS = {
         r"\mathbb{Z}": "Z",
         r"\\": "cr newline",
         GAP: "qquad triangleright blacktriangleright",
-        r"\mid": "parallel",
-        **{WORD + name: name for name in ("det", "dim", "deg", "gcd", "arg", "arctan", "arcsin", "arccos", "cot")},
+        r"\mid": "shortmid",
+        **{WORD + name: name for name in ("det", "dim", "deg", "gcd", "arg", "ker", "Re", "Im")},
     }.items()
     for other in others.split()
 }
@@ -100,7 +111,8 @@ _SILENT = {SPACE, PARAGRAPH, "~"} | commands(
     ", ; : ! > / displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag qedhere qed "
     "IEEEnonumber IEEEyesnumber IEEEyessubnumber IEEEnosubnumber allowbreak nobreak displaybreak thinspace enspace "
     "medspace thickspace negthinspace negmedspace hfill strut mathstrut small footnotesize scriptsize normalsize "
-    "relax xspace protect blacksquare square Box it therefore IEEEQEDhere hfil large Large tiny allowdisplaybreaks"
+    "relax xspace protect blacksquare square Box it therefore IEEEQEDhere hfil large Large tiny allowdisplaybreaks "
+    "- LARGE huge centering noindent indent linebreak enskip boldmath unboldmath tt em sl normalfont checkmark"
 )
 _DISCARDS = {  # with the number of arguments that go too
     **dict.fromkeys(commands("label tag phantom vphantom hphantom hspace vspace mspace color textcolor noalign"), 1),
@@ -111,7 +123,8 @@ _BOXES = {r"\scalebox": 1, r"\resizebox": 2, r"\adjustbox": 1}  # the arguments 
 _SKIPS = commands("hskip mskip kern mkern")
 _WRAPPERS = commands(
     "ensuremath lefteqn mathop mathrel mathbin mathord mathopen mathclose mathinner smash boxed mathclap mathllap "
-    "mathrlap shoveleft shoveright substack cancel underbrace overbrace eqalign displaylines"
+    "mathrlap shoveleft shoveright substack cancel underbrace overbrace eqalign displaylines bcancel xcancel "
+    "underbracket overbracket Aboxed mathpunct cramped fbox"
 )
 _TEXTS = commands("text textrm textnormal textit textup textbf textsf textsc texttt mbox hbox emph")
 _UPRIGHT = commands("mathrm operatorname mathsf mathit mathtt mathnormal")
@@ -121,10 +134,32 @@ _FONTS = {
     **{font: font for font in commands("mathcal mathscr mathfrak")},
 }
 _SWITCHES = {r"\rm": r"\mathrm", r"\sf": r"\mathsf", r"\bf": r"\mathbf", r"\cal": r"\mathcal"}
-_PAIRS = {(":", "="): DEFINES, ("=", ":"): DEFINED_AS, (r"\not", "="): r"\ne", ("<", "="): r"\le", (">", "="): r"\ge"}
+_PAIRS = {
+    (":", "="): DEFINES,
+    ("=", ":"): DEFINED_AS,
+    (r"\not", "="): r"\ne",
+    (r"\not", r"\in"): r"\notin",
+    ("<", "="): r"\le",
+    (">", "="): r"\ge",
+    ("<", "<"): r"\ll",
+    (">", ">"): r"\gg",
+    (WORD + "arg", r"\min"): r"\argmin",
+    (WORD + "arg", r"\max"): r"\argmax",
+    (r"\lim", r"\sup"): r"\limsup",
+    (r"\lim", r"\inf"): r"\liminf",
+    (r"\mathbb{C}", WORD + "ov"): WORD + "Cov",
+    (r"\mathbb{V}", WORD + "ar"): WORD + "Var",
+    (r"\perp", r"\perp"): r"\perp",
+}
+_TYPED_WORDS = re.compile(  # which authors type with no command
+    r"(?:log|ln|exp|sin|cos|tan|max|min|sup|inf|lim|arg(?:min|max))(?=[(\[_^]|\\\{)"
+    r"|(?:[Vv]ar|[Cc]ov|Pr|KL|kl|TV|[Tt]r|MSE|det|erf|sgn)(?=[(\[_])"
+    r"|(?=[a-z]*[aeiou]|[A-Z][a-z]*[aeiou])(?:[A-Za-z][a-z]{3,}(?<!d[a-z])|[A-Z][a-z]{2}(?=\())"
+)
 _PROSE_WORDS = re.compile(
     r"for|if|iff|and|or|where|with|when|whenever|since|so|by|as|then|thus|hence|otherwise|else|provided|because|i\.e\."
 )
+_TABLE = re.compile(r"\\(begin|end)\{\w*(cases|matrix)\*?\}")
 _TAKES_ARGUMENTS = {"^": 1, "_": 1, r"\frac": 2, r"\binom": 2, r"\sqrt": 1, **dict.fromkeys(ACCENTS, 1)}
 
 
@@ -133,17 +168,18 @@ def is_letter(text: str) -> bool:
     return (len(text) == 1 and text.isalpha()) or text in GREEK or text.startswith((WORD, *_FONTS.values()))
 
 
-def plain(tokens: Tokens) -> list[Token]:
+def spelled_plainly(tokens: Tokens) -> list[Token]:
     _check_braces(tokens)
-    found = _with_bars(_with_intervals(_joined(_stripped(tokens))))
-    outer = "".join(t.text if len(t.text) == 1 or t.text in (GAP, r"\dots") else "?" for _, t in outermost(found))
-    if (
-        (number := re.search(r"[<=>?]\d+,\d+(?![\d,<=>?a-zA-Z\\])|\d,000", outer))
-        and r"\dots" not in outer
-        and "=" not in number[0]
-    ):
-        raise UnreadError("a comma between digits may be a decimal point or part of a list", found[0])
-    return found
+    return _with_words(_joined(_stripped(_unwrapped(tokens))))
+
+
+def _unwrapped(tokens: Tokens) -> list[Token]:
+    r"""`\ensuremath{\hat}` as `\hat`, whose argument stands outside the braces."""
+    out: list[Token] = []
+    for token in tokens:
+        is_wrapped = token.text == "}" and [t.text for t in out[-3:-1]] == [r"\ensuremath", "{"]
+        out[-3 * is_wrapped or len(out) :] = [out[-1] if is_wrapped else token]
+    return out
 
 
 def _check_braces(tokens: Tokens) -> None:
@@ -197,18 +233,28 @@ def _next(tokens: Tokens, position: int, previous: str) -> tuple[list[Token], in
             after = argument(tokens, after)[1]
         inside, after = argument(tokens, after)
         return _stripped([token for token in inside if token.text != "$"]), after
+    if table := _TABLE.fullmatch(text):
+        return [token.respelt(f"\\{table[1]}{{{table[2]}}}")], after
+    if text in ("^", "_") and previous in (r"\to", r"\sim", r"\approx", r"\lesssim", r"\gtrsim"):
+        return [], _with_arguments(token, tokens, after)[1]
+    if text in (r"\cup", r"\cap", r"\otimes", r"\vee") and _characters(tokens[after:]).lstrip().startswith("_"):
+        return [token.respelt(r"\big" + text[1:])], after
     if text in ("^", "_") and previous in COMPARISONS:
         remark, end = argument(tokens, after)
         if re.fullmatch(r"(\\\w+\{)?\(\w{1,3}\)\}?", source_of(remark)):  # \le^{(a)}
             return [], end
+    if text in (r"\xrightarrow", r"\pmod"):
+        after = closing(tokens, after) + 1 if _characters(tokens[after:]).startswith("[") else after
+        inside, after = argument(tokens, after)
+        return [token.respelt(r"\bmod"), *_stripped(inside)] if text == r"\pmod" else [token.respelt(r"\to")], after
     if text == r"\because":
         return _lettering(token.respelt(TEXT), [*map(token.respelt, "since")]), after
     if text in (r"\llbracket", r"\rrbracket"):
         return [token.respelt("[" if text[1] == "l" else "]")] * 2, after
     if text == "{":
         inside, end = argument(tokens, position)
-        if source_of(inside) == "," and re.match(r"\d{3}(?!\d)", source_of(tokens[end : end + 4])):
-            return [], end  # 1{,}000
+        if source_of(inside) == "," and previous.isdigit():
+            return [token.respelt(TIGHT_COMMA)], end
         return _group(inside, token, binds=previous in ("/", *FUNCTIONS)), end
     if text in _SWITCHES:
         return _lettering(token.respelt(_SWITCHES[text]), tokens[after:]), len(tokens)
@@ -231,9 +277,15 @@ def _decorated(token: Token, tokens: Tokens, after: int) -> tuple[list[Token], i
     if token.text in _DISCARDS:
         return [], argument(tokens, after)[1] if _DISCARDS[token.text] == 2 else after
     if token.text in _WRAPPERS:
-        if token.text.endswith("brace") and source_of(tokens[after : after + 1]) in ("_", "^"):
-            after = argument(tokens, after + 1)[1]
-        return _stripped(inside), after
+        if re.search("brace|bracket", token.text):
+            after += tokens[after].text == SPACE if after < len(tokens) else 0
+            if source_of(tokens[after : after + 1]) in ("_", "^"):
+                after = _with_arguments(tokens[after], tokens, after + 1)[1]
+        if token.text == r"\substack":
+            inside = [t.respelt(",") if t.text == r"\\" else t for t in inside]
+        return _stripped([t for t in inside if t.text != "$" or token.text != r"\fbox"]), after
+    if token.text in _TEXTS and re.fullmatch(r"\\ensuremath\{.*\}|\$[^$]*\$", source_of(inside)):
+        return _stripped([t for t in inside if t.text != "$"]), after
     return _lettering(token, inside), after
 
 
@@ -298,31 +350,38 @@ def _annotated(sign: list[Token], remark: Tokens, at: Token) -> list[Token]:
     """A relation with something written over it."""
     said = re.sub(r"\\(text|math)\w*|\\(rm|tiny|scriptsize)|[{}. ]", "", source_of(remark))
     if len(sign) != 1 or sign[0].text not in RELATIONS:
-        return [*sign, at.respelt("_"), *_braced(_stripped(remark), at)] if at.text == r"\underset" else [at, *sign]
+        return [*sign, at.respelt("_" if at.text == r"\underset" else "^"), *_braced(_stripped(remark), at)]
     if sign[0].text == "=" and said.lower() in ("def", r"\triangle", r"\delta", r"\vartriangle"):
         return [sign[0].respelt(DEFINES)]
     if said in ("?", "!", "d", "law", r"\cdot"):
-        return [sign[0].respelt(r"\doteq")]
+        return [sign[0].respelt(r"\sim")]
     if any(_SYNONYMS.get(token.text, token.text) in COMPARISONS for token in remark):
         math = remark if remark[0].text in _TEXTS else [at.respelt("$"), *remark, at.respelt("$")]
         return [*sign, at.respelt(TEXT), *map(at.respelt, "by "), *math, at.respelt(END_TEXT)]
+    if re.search(r"[A-Za-z]{3}", said) and not re.fullmatch(r"\([ivx]+\)", said):
+        return [*sign, at.respelt(TEXT), *map(at.respelt, "by the note over its sign"), at.respelt(END_TEXT)]
     return sign
 
 
 def _lettering(font: Token, inside: Tokens) -> list[Token]:
     """Letters in another font: a name, or prose."""
     said = "".join(token.text for token in inside if token.text not in ("{", "}", r"\rm", r"\-"))
+    if font.text == r"\textbf" and len(said) == 1:
+        font = font.respelt(r"\mathbf")
     if font.text in _FONTS:
         letters = _stripped(inside)
         if len(letters) > 1 and source_of(letters).isalpha():
             return [font.respelt(WORD + source_of(letters))]
         wrap = _FONTS[font.text] + "{%s}"
-        return [t.respelt(wrap % t.text) if is_letter(t.text) or t.text == "1" else t for t in letters]
+        if len(letters) == 1:
+            letters = [font.respelt(letters[0].text)]
+        return [t.respelt(wrap % t.text) if _is_bare_letter(t.text) else t for t in letters]
     word = said.strip() if font.text in _UPRIGHT else said
-    word = word.replace(r"\,", "").replace(" ", "") if font.text == r"\operatorname" else word
+    joined = re.sub(r"\\[,;!]|\\math(rm|sf|it)|\\text(rm|sf|up)?| ", "", said)
+    word = joined if font.text == r"\operatorname" or joined in ("argmin", "argmax") else word
     if "\\" + word in FUNCTIONS | LIMITS | {r"\Pr"}:
         return [font.respelt(_SYNONYMS.get("\\" + word, "\\" + word))]
-    if word in ("e", "d"):
+    if word.strip() in ("e", "d"):
         return [font.respelt(r"\mathrm{e}" if word == "e" else r"\partial")]
     if re.fullmatch(r"[A-Za-z][A-Za-z0-9-]*", word) and not _PROSE_WORDS.fullmatch(word):
         return [font.respelt(WORD + word)]
@@ -331,6 +390,27 @@ def _lettering(font: Token, inside: Tokens) -> list[Token]:
     if font.text == r"\operatorname":
         return _stripped(inside)
     return [font.respelt(TEXT), *(t.respelt(t.text) for t in inside), font.respelt(END_TEXT)] if said.strip() else []
+
+
+def _is_bare_letter(text: str) -> bool:
+    return text == "1" or text in GREEK or (len(text) == 1 and text.isalpha())
+
+
+def _with_words(tokens: list[Token]) -> list[Token]:
+    """Letters that were typed together and spell a word, as that word."""
+    out, position = [], 0
+    while position < len(tokens):
+        first, run = tokens[position], ""
+        if len(first.text) == 1 and first.text.isalpha():
+            for count, token in enumerate(tokens[position : position + 16]):
+                run += token.text
+                if not token.text.isalpha() or (token.column != first.column + count and token[1:] != first[1:]):
+                    run = run.removesuffix(token.text) if token.text.isalpha() else run
+                    break
+        word = _TYPED_WORDS.match(run)
+        out += _lettering(first.respelt(r"\mathrm"), tokens[position : position + word.end()]) if word else [first]
+        position += word.end() if word else 1
+    return out
 
 
 def _joined(tokens: list[Token]) -> list[Token]:
@@ -352,48 +432,8 @@ def is_prose(text: str) -> bool:
     return text.startswith(TEXT + SPACE)
 
 
-def _with_intervals(tokens: list[Token]) -> list[Token]:
-    """`]0, 1[` as `(0, 1)`."""
-    for start, token in enumerate(tokens[:-1]):
-        if token.text == r"\in" and tokens[start + 1].text in "[]":
-            end = next((k for k in range(start + 2, len(tokens)) if tokens[k].text in "[]"), None)
-            if tokens[start + 1].text == "]":
-                tokens[start + 1] = tokens[start + 1].respelt("(")
-            inner = tokens[start + 2 : end]
-            is_open = sum((t.text in OPENERS) - (t.text in CLOSERS) for t in inner) == 0
-            if end and tokens[end].text == "[" and is_open and len(split(inner, ",".__eq__)[0]) == 2:
-                tokens[end] = tokens[end].respelt(")")
-    return tokens
-
-
-def ends_operand(text: str) -> bool:
-    return text in CLOSERS or is_letter(text) or text.isdigit() or text in ("'", "!", r"\cdot", r"\mathrm{e}")
-
-
-def _with_bars(tokens: list[Token]) -> list[Token]:
-    """Decide which bars open and which close. One that has no partner separates, as in `P(A | B)`."""
-    opened: list[int] = []
-    for position, token in enumerate(tokens):
-        if token.text in ("|", r"\|"):
-            follows_operand = position and ends_operand(tokens[position - 1].text)
-            is_product = position > 1 and tokens[position - 1].text == r"\cdot" and opened[-1:] != [position - 2]
-            if opened and tokens[opened[-1]].text == token.text and follows_operand and not is_product:
-                start, kind = opened.pop(), "vert" if token.text == "|" else "Vert"
-                is_odd = tokens[start - 1].text.isalnum() and start and tokens[start + 1].text in "+-"
-                tokens[start] = tokens[start].respelt(r"\mid" if is_odd else r"\l" + kind)
-                tokens[position] = token.respelt(r"\mid" if is_odd else r"\r" + kind)
-            else:
-                opened.append(position)
-        elif token.text in OPENERS:
-            opened.append(position)
-        elif token.text in CLOSERS:
-            while opened and tokens[opened.pop()].text in ("|", r"\|"):
-                pass
-    return [token.respelt(r"\mid") if token.text in ("|", r"\|") else token for token in tokens]
-
-
 def typed(tokens: Tokens) -> str:
     """Plain tokens as one would type them, for a message."""
     text = source_of(t.respelt(t.text.removeprefix(WORD).removeprefix(TEXT + SPACE) or SPACE) for t in tokens)
-    text = re.sub(r"\\[lr]vert ?|\\mid ?", "|", re.sub(r"\\[lr]Vert ?", r"\\|", text))
+    text = re.sub(r"\\([lr]vert|mid|evaluated)(?![a-z]) ?", "|", re.sub(r"\\[lr]Vert ?", r"\\|", text))
     return re.sub(r"([_^])\{(\w|\*|\\[a-zA-Z]+)\}(?![a-zA-Z])", r"\1\2", text)

@@ -11,6 +11,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from derivations.readers.math.notation import COMPARISONS
+from derivations.readers.math.parser import plain
 from derivations.readers.prose import lexicon
 from derivations.readers.prose.phrases import phrases, words_of
 from derivations.readers.prose.roles import Place, Role, cues, is_negated
@@ -87,7 +88,7 @@ class Beside(NamedTuple):
 
 class Description(NamedTuple):
     meaning: str = ""  # what was said and not understood, or ties the value to something else
-    kind: str = ""  # "function", or what other than a number it is
+    sort: str = ""  # what other than a number it is
     number: str = ""  # "integer" or "real"
     bounds: tuple[Bound, ...] = ()  # "positive", "at least 2"
     recalled: tuple[Bound, ...] = ()  # bounds that are not stated as hypotheses, but may be
@@ -95,6 +96,7 @@ class Description(NamedTuple):
     is_fraction: bool = False
     is_numeric: bool = False  # it has a meaning, but is a number: a bracket after it is a factor
     words: frozenset[str] = frozenset()  # of its noun and predicate, and what it counts
+    is_random: bool = False
 
 
 def describe(beside: Beside, place: Place, sentence: str, is_new: bool, has_range: bool) -> Description:
@@ -113,12 +115,14 @@ def describe(beside: Beside, place: Place, sentence: str, is_new: bool, has_rang
         or _meaning_nearby(beside, place, sentence, has_range or bool(bounds))
     )
     heads = {*noun[-1:], *(_head(predicate) if _COPULA.match(beside.after) or predicate[:1] == ["the"] else ())}
-    objects = sorted(heads & lexicon.OBJECTS) if meaning else []
-    if objects or heads & lexicon.FUNCTIONS:
-        return Description(meaning, f"a {objects[0].removesuffix('s')}" if objects else "function")
+    is_random = not lexicon.RANDOM.isdisjoint((*noun[-2:], *heads)) and lexicon.PARAMETERS.isdisjoint(noun[-1:])
+    sorts = [sort for sort, nouns in lexicon.SORTS.items() if heads & nouns and (meaning or sort == "function")]
+    if (sorts and not heads & lexicon.NUMBERS - {"numbers", "number"}) or is_random:
+        sort = "function" if "function" in sorts and not heads & {"matrix", "set"} else "".join(sorts[:1])
+        return Description(meaning or "random" * is_random, sort, is_random=is_random)
     is_numeric = not {*words_of(meaning)}.isdisjoint(lexicon.MEANINGS | lexicon.PROBABILITIES)
     if not is_stated and not is_negated(beside.after):
-        return Description(meaning, recalled=bounds, is_numeric=is_numeric)
+        return Description(meaning, recalled=bounds, is_numeric=is_numeric, words=frozenset(noun))
     if not is_stated or not beside.is_alike or is_negated(" ".join(predicate)):
         return Description(meaning or ("a bound in words" if bounds else ""), is_numeric=is_numeric)
     start = list(takewhile(lexicon.PLAIN.__contains__, predicate))  # "a positive integer" that divides n
@@ -222,7 +226,7 @@ def _without_bounds(words: list[str], formulas: Sequence[Tokens]) -> tuple[list[
     kept, bounds = list[str](), list[Bound]()
 
     def value(word: str) -> Tokens:
-        return next(values, ()) if word == INLINE else list(tokenise(_NUMERALS.get(word, word)))
+        return next(values, ()) if word == INLINE else plain(list(tokenise(_NUMERALS.get(word, word))))
 
     while words:
         word = words.pop(0)

@@ -69,5 +69,15 @@ MEANINGS = vocabulary("""
 PROPERTIES = vocabulary("""
     smooth strongly weakly lipschitz sub subgaussian subexponential bounded convex concave exp stable mixing regular
     h self co coercive contractive contraction""")
-OBJECTS = vocabulary("vector matrix matrices set event operator graph subset class space complex")
-FUNCTIONS = vocabulary("function map mapping density densities convex concave differentiable polynomial")
+# The nouns that say what other than a real number a symbol is. Whatever may not commute counts as a matrix.
+SORTS = {
+    "matrix": vocabulary("""
+        matrix matrices operator hessian jacobian covariance kernel projection projector tensor laplacian definite
+        semidefinite semi-definite psd symmetric hermitian orthogonal unitary invertible permutation quaternion"""),
+    "vector": vocabulary("vector eigenvector gradient subgradient complex"),
+    "event": vocabulary("event"),
+    "set": vocabulary("set graph subset class space"),
+    "function": vocabulary("function map mapping density densities convex concave differentiable polynomial"),
+}
+OBJECTS = SORTS["matrix"] | SORTS["vector"] | SORTS["event"] | SORTS["set"]
+RANDOM = vocabulary("random i.i.d iid martingale estimator noise gaussian bernoulli rademacher sub-gaussian rv")

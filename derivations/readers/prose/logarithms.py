@@ -33,9 +33,10 @@ _LOCAL = phrases("""
 
 
 class Convention(NamedTuple):
-    bases: Bases
-    is_local: bool  # it holds from here on, and says nothing of what came before
+    bases: Bases = (None,)
+    is_local: bool = False  # it holds from here on, and says nothing of what came before
     is_of_exp: bool = False
+    is_stated: bool = True
 
 
 def convention(sentence: Sentence) -> Convention | None:
@@ -58,9 +59,9 @@ def convention(sentence: Sentence) -> Convention | None:
     return Convention(tuple(bases), bool(_LOCAL.search(text)), any(bases) and bool(_EXPONENTIALS.search(text)))
 
 
-def bases_throughout(sentences: list[Sentence]) -> Bases:
-    """Those that hold where nothing nearer is said."""
-    general = [said.bases for said in map(convention, sentences) if said and not said.is_local]
-    if () in general:
-        return ()
-    return tuple(dict.fromkeys(base for bases in general for base in bases)) or (None,)
+def convention_throughout(sentences: list[Sentence]) -> Convention:
+    """That which holds where nothing nearer is said."""
+    stated = [said for said in map(convention, sentences) if said]
+    general = [said.bases for said in stated if not said.is_local]
+    bases = tuple(dict.fromkeys(base for bases in general for base in bases)) or (None,)
+    return Convention(() if () in general else bases, is_stated=bool(stated))

@@ -33,6 +33,14 @@ ALL_CASES = phrases("""
     both/either/all/each/any/every/two/three case/cases | altogether/overall | either way | in general
     | always true/hold*/have | for general/arbitrary § | general case
     | drop/remove/lift this/that/the assumption/restriction""")
+INDUCTIVE_STEP = phrases("inductive/induction step/hypothesis/assumption/case | inductively | now suppose/assume")
+OF_OTHERS = phrases("""
+    earlier/previous/prior/existing/other/classical [_] work*/paper*/analys*/result*/author*/literature …… assum*/requir*
+    | they/authors … assum*/requir*/suppos* | we remove/drop/relax/lift this/that/the/such … assumption*/restriction*""")
+SETS_THE_SCENE = phrases(
+    "notation*/preliminar*/setting/setup/set-up/model/formulation/definitions/assumptions/conventions"
+)
+ONLY_WHERE = phrases("^ [,] for/if/when/at/whenever § | ^ [,] otherwise")
 GOES_ON = phrases("^ consequently/hence/thus/therefore/then/moreover/further* | ^ in particular | ^ in this/that case")
 NEXT_ITEM = re.compile(r"\s*(•|\(\w{1,4}\)|(also|moreover|further|in addition|assume|suppose|there)\b)", re.IGNORECASE)
 STARTS_ANEW = phrases("^ let/now/next/suppose/assume/fix/if/for/when*/take/set/case/otherwise/consider/choos*/pick*")

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from derivations.readers.latex.symbols import whole_name
-from derivations.readers.math.notation import GAP, RELATIONS, TEXT, is_letter, is_prose, plain, typed
+from derivations.readers.math.notation import GAP, RELATIONS, TEXT, is_letter, is_prose, typed
+from derivations.readers.math.parser import parse, plain
+from derivations.readers.math.tree import Kind, core
 from derivations.readers.tex.outline import BARE_RANGE, INLINE, Directive, Formula, Sentence, sentence_of
 from derivations.readers.tex.stream import Stream
 from derivations.readers.tex.tokens import (
@@ -44,6 +46,7 @@ class Link:
     sign: Token
     right: list[Token]
     notes: list[Sentence] = field(default_factory=list)
+    doubt: str = ""  # why its sides may have been cut wrongly
 
 
 @dataclass
@@ -52,11 +55,17 @@ class Chain:
     before: list[Token] = field(default_factory=list)  # the first side, until a sign follows it
     lead: Sentence = field(default_factory=Sentence)  # prose in the display, before it
     arrow: str = ""  # that joins it to the chain before it
-    fault: UnreadError | None = None
+    doubt: str = ""  # on the side that is being read
 
     @property
     def side(self) -> list[Token]:
         return self.links[-1].right if self.links else self.before
+
+    def mistrust(self, doubt: str) -> None:
+        """The side that is being read, which two links may share."""
+        self.doubt = doubt
+        for link in self.links[-1:]:
+            link.doubt = doubt
 
 
 class Part(NamedTuple):
@@ -77,6 +86,15 @@ class Part(NamedTuple):
     def premise(self, chain: Chain) -> Chain | None:
         """The chain that an arrow joins to this one."""
         return next((before for before, own in pairwise(self.chains) if own is chain and own.arrow), None)
+
+    def equation(self, link: Link, chain: Chain) -> str | None:
+        """The tag or label on the rows of a link, or the display's only one."""
+        names = [(line, mark) for line, mark in self.marks if isinstance(mark, str)]
+        signs = [other.sign.line for each in self.chains for other in each.links]
+        end = min((line for line in signs if line > link.sign.line), default=link.sign.line + 1000)
+        start = min([link.sign.line, *(token.line for token in link.left if link is chain.links[0])])
+        own = [name for line, name in names if start <= line < end or (line == 0 and link.sign.line == signs[0])]
+        return own[-1] if own else names[0][1] if len(names) == 1 and names[0][0] == 0 else None
 
     def is_premise(self, chain: Chain) -> bool:
         """Whether it is only the left half of an implication on one line."""
@@ -108,9 +126,12 @@ def cut(tokens: Tokens, previous: Tokens = ()) -> Part:
 def _without_layout(tokens: Tokens) -> tuple[list[Token], list[tuple[int, str | Directive]]]:
     stream, kept, row_start = Stream(tokens), [], 0
     marks: list[tuple[int, str | Directive]] = []
+    tables: list[str] = []
     while stream:
         token = stream.pop()
-        if layout := _LAYOUT.fullmatch(token.text):
+        if (layout := _LAYOUT.fullmatch(token.text)) and (table := _table(layout, kept, stream, tables)):
+            kept.append(token.respelt(f"\\{layout[1]}{{{table}}}"))
+        elif layout:
             if layout[1] == "begin" and re.search("at$|array|empheq", layout[2]) and layout[2] != "eqnarray":
                 stream.optional()
                 stream.argument()
@@ -134,6 +155,23 @@ def _without_layout(tokens: Tokens) -> tuple[list[Token], list[tuple[int, str | 
                 stream.optional()
             row_start = next((t.line for t in reversed(stream.waiting) if t.text.strip()), token.line)
     return kept, marks
+
+
+def _table(layout: re.Match[str], kept: list[Token], stream: Stream, opened: list[str]) -> str:
+    """What an `array` in brackets is: "cases" after a lone brace, or else a "matrix". A braced system stays as rows."""
+    if layout[1] == "end":
+        return opened.pop() if opened else ""
+    before = [position for position, token in enumerate(kept) if token.text.strip()][-3:]
+    *rest, opener = [""] + [kept[position].text for position in before]
+    table = "matrix" * (layout[2] == "array" and opener in ("(", "[", "|"))
+    if opener in (r"\{", r"\lbrace"):
+        table = "cases" * (len(rest) > 2)
+        del kept[before[-1 - (r"\left" in rest[-1:])] :]
+    if table and layout[2] == "array":
+        stream.optional()
+        stream.argument()
+    opened.append(table)
+    return table
 
 
 def rows(tokens: Tokens) -> list[list[Token]]:
@@ -208,39 +246,41 @@ class _Cutter:
         )
         return not (rest and re.fullmatch(rf"[ ,]*{joins}( that)?[ ,]*", clause[0].text.removeprefix(TEXT)))
 
-    def subtracts(self, chain: Chain, minus: Token) -> bool:
+    def subtracts(self, chain: Chain) -> bool:
         """Whether a row that opens with a minus sign goes on with the side above, and is no new left side."""
         if GAP in self.texts[:2] or "multline" in self.layout:
             return True
         if _aligns_sign(self.texts) or "gather" in self.layout:
             return False
         if not (self.texts[0] == "&" and self.aligns_signs):
-            problem = r"a row opens with `-`; indent it with `\quad`, or end the row above with a comma"
-            chain.fault = UnreadError(problem, minus)
+            chain.mistrust(r"a row opens with `-`; indent it with `\quad`, or end the row above with a comma")
         return True
 
     def mathematics(self, clause: list[Token], is_first: bool) -> None:
         sides, signs = split(clause, RELATIONS.__contains__)
         chain = self.chains[-1]
+        if is_first and {token.text for token in clause} <= {r"\dots", "="} and not sides[-1] == []:
+            chain.doubt = "some steps before it are left out"
+            return
         is_unfinished = not chain.side or chain.side[-1].text in _OPERATORS
         goes_on = not sides[0] or is_unfinished or (sides[0][0].text in _OPERATORS and not self.is_closed and not signs)
         if not goes_on and sides[0][0].text in _OPERATORS and not self.is_closed:
-            goes_on = sides[0][0].text != "-" or not chain.links or (is_first and self.subtracts(chain, clause[0]))
+            goes_on = sides[0][0].text != "-" or not chain.links or (is_first and self.subtracts(chain))
         if not goes_on and not signs and chain.side and not self.is_closed:
-            goes_on = True
-            if is_first and chain.links:  # a factor of the side above, or the left side of the row below
-                chain.fault = UnreadError(
-                    r"a row opens with no sign; start it with `\times`, or end the row above with a comma", clause[0]
-                )
+            is_new_row = is_first and chain.links  # a factor of the side above, or the left side of the row below
+            goes_on = not is_new_row or (self.texts[0] in ("&", GAP) and self.aligns_signs) or "multline" in self.layout
+            if goes_on and is_new_row:
+                chain.mistrust(r"a row opens with no sign; start it with `\times`, or end the row above with a comma")
         if not goes_on:
             chain = self.begin()
-        if chain.side and sides[0] and chain.side[-1].text == sides[0][0].text in ("+", r"\cdot"):
+        if chain.side and sides[0] and chain.side[-1].text == sides[0][0].text in ("+", "-", r"\cdot"):
             sides[0] = sides[0][1:]  # the sign is repeated on both sides of the break
         chain.side.extend(sides[0])
         for sign, side in zip(signs, sides[1:], strict=True):
             if chain.links and not chain.side and chain.links[-1].sign.text == sign.text:
                 chain.links.pop()
-            chain.links.append(Link(chain.side or self.previous, sign, list(side)))
+            chain.links.append(Link(chain.side or self.previous, sign, list(side), doubt=chain.doubt))
+            chain.doubt = ""
         self.is_closed = False
 
 
@@ -265,7 +305,7 @@ def _length_of_note(rest: list[list[Token]]) -> int:
     for k in range(1, len(rest)):
         is_listed = rest[k - 1][0].text in _PUNCTUATION or typed(rest[k - 1]) == "and"
         has_note = k + 1 < len(rest) and re.match(r"(if|for|when)\b|\\forall", typed(rest[k + 1]))
-        is_condition = _is_remark(rest[k], False) or whole_name(split(rest[k], RELATIONS.__contains__)[0][0])
+        is_condition = _is_remark(rest[k], False) or _is_name(split(rest[k], RELATIONS.__contains__)[0][0])
         if is_listed and _has_relation(rest[k]) and (has_note or not is_condition):
             return k - 1
     return len(rest)
@@ -287,7 +327,8 @@ def _is_remark(clause: Tokens, is_first: bool) -> bool:
     is_short = all(len(side) <= 6 for side in sides) and min(map(len, sides)) in (1, 4)
     is_list = [sign.text for sign in signs] == ["="] and len(sides[0]) == 1 and len(sides[1]) == 1
     is_range = bool(signs) and all(sign.text not in ("=", ":=") for sign in signs)
-    has_number = any(len(side) == 1 and side[0].text.isdigit() for side in sides)
+    has_number = any(len(side) == 1 and side[0].text[0].isdigit() for side in sides)
+    is_short = is_short and not any(token.text == "^" for token in clause)
     return (
         bool(head.startswith("\\word") and not signs)
         or is_list
@@ -302,7 +343,6 @@ def _clauses(row: Tokens) -> list[list[Token]]:
     for position, token in enumerate(row):
         text, current = token.text, clauses[-1]
         following = next((t.text for t in row[position + 1 :] if t.text not in ("&", GAP)), "")
-        is_decimal = text == "." and following.isdigit()
         is_listing = (
             text == ","
             and position in outer
@@ -310,7 +350,7 @@ def _clauses(row: Tokens) -> list[list[Token]]:
             and not is_prose(following)
             and all(map(_is_item, commas(current)))
         )
-        if position not in outer or is_decimal or (is_listing and any(map(_has_relation, clauses))):
+        if position not in outer or (is_listing and any(map(_has_relation, clauses))):
             current.append(token)
         elif text in ("&", GAP):
             is_inside = (
@@ -342,7 +382,13 @@ def _clauses(row: Tokens) -> list[list[Token]]:
 
 def _is_item(tokens: Tokens) -> bool:
     """Whether it may be one of a list that shares a relation, as `x` in `x, y > 0`."""
-    return bool(whole_name(tokens)) or source_of(tokens).isdigit() or source_of(tokens) == r"\dots"
+    return bool(_is_name(tokens)) or source_of(tokens).isdigit() or source_of(tokens) == r"\dots"
+
+
+def _is_name(tokens: Tokens) -> bool:
+    with suppress(UnreadError):
+        return core(parse(tokens)).kind is Kind.NAME
+    return False
 
 
 def _has_relation(tokens: Tokens) -> bool:

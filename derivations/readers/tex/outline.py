@@ -39,6 +39,9 @@ _DROPPED = commands(
     "author title date thanks index color textcolor caption hypersetup"
 )
 _UNREAD_ENVIRONMENTS = re.compile(r"\\begin\{((tikzpicture|thebibliography|algorithmic|tabular[x*]?|longtable))\}")
+_SUPPOSES = re.compile(
+    r"\b(assum|suppos|let\b|defin|denot|notation|where|such that|condition|satisf|if\b)", re.IGNORECASE
+)
 _ABBREVIATION = re.compile(
     r"(\b(e\.g|i\.e|cf|resp|w\.r\.t|s\.t|a\.s|w\.p|w\.h\.p|w\.l\.o\.g|i\.i\.d|r\.v|[Ee]qs?|Eqn|Ineq|Thm|Lem|Prop|al|vs)"
     r"|\(\w{1,3}|\bCase \w{1,3})$",
@@ -84,6 +87,7 @@ class Begin(NamedTuple):
     kind: str  # "proof", "section", or a kind of statement
     names: tuple[str, ...] = ()  # by which a statement is known, or those that a proof or a heading refers to
     level: int = 0
+    title: str = ""
 
 
 class End(NamedTuple):
@@ -99,7 +103,7 @@ Event: TypeAlias = Sentence | Begin | End | Label | Directive
 _HEADED = re.compile(
     rf"\s*(?:(?P<proof>Proof|PROOF"
     r"|Solution)(?: sketch)?(?: of (?:the )?(?P<of>[A-Z]\w+ (?:[A-Z]?[\d.]*\d|REF)|theorem))?(?: \([^()]*\))?\s*[.:]"
-    rf"|(?P<name>(?P<kind>{'|'.join(_STATEMENTS)}|fact|exercise|observation)(?: [A-Z]?[\d.]*\d| (?-i:[A-Z])\b)?)"
+    rf"|(?P<name>(?P<kind>{'|'.join(_STATEMENTS)}|fact|exercise|problem|question|observation)(?: [A-Z]?[\d.]*\d| (?-i:[A-Z])\b)?)"
     r"\s*(?:[.:]|[-—]+ |\([^()§]*\)\s*[.:]?|(?<=\d) (?-i:(?=(Let|For|Suppose|Assume|If|Fix)\b))))",
     re.IGNORECASE,
 )
@@ -126,6 +130,8 @@ class _Outline:
         self.sentence, self.paragraph, self.opens_paragraph = Sentence(), 0, True
         self.orders: list[Directive] = []
         self.depth = 0  # of statements and proofs that an environment will close
+        self.lists: list[str] = []  # for each that is open, "new" or "begun" if its items stand apart
+        self.last_text, self.is_proving = "", False
 
     def read(self) -> Iterator[Event]:
         while self.stream:
@@ -201,9 +207,9 @@ class _Outline:
             while stream.optional() is not None:
                 pass
             stream.argument()
-        elif text == r"\item":
+        elif text in (r"\item", r"\question"):
             stream.push(stream.optional() or [])
-            self.add("• ", token)
+            yield from self.item(token)
         elif text == r"\proof" and not self.depth:
             yield from self.finish()
             yield Begin("proof", level=-1)
@@ -214,6 +220,25 @@ class _Outline:
             yield from self.character(token.respelt(" ")) if is_font else ()
             self.add("" if is_font else text + " ", token)
 
+    def item(self, token: Token) -> Iterator[Event]:
+        """The items of a list stand apart, as exercises do, unless the words before it make them hypotheses."""
+        if not self.lists or not self.lists[-1]:
+            self.add("• ", token)
+            return
+        yield from self.finish()
+        self.paragraph += 1
+        yield from (End("item"), Begin("item"))[self.lists[-1] == "new" :]
+        self.lists[-1] = "begun"
+
+    def listing(self, side: str) -> Iterator[Event]:
+        if side == "begin":
+            is_stating = self.depth and not self.is_proving
+            self.lists.append("" if is_stating or _SUPPOSES.search(self.sentence.text or self.last_text) else "new")
+        elif self.lists and self.lists.pop() == "begun":
+            yield from self.finish()
+            self.paragraph += 1
+            yield End("item")
+
     def heading(self, title: Sentence, level: int) -> Iterator[Event]:
         self.paragraph += 1
         self.opens_paragraph = True
@@ -221,13 +246,15 @@ class _Outline:
         if headed and not headed["of"] and not self.depth:
             yield _begin(headed, title)
         else:
-            yield Begin("section", _proved_by(title), level)
+            yield Begin("section", _proved_by(title), level, title.text)
         if title.formulas:
             yield Sentence("If " + title.text, title.formulas, [], self.paragraph, title.formulas[0].start)
 
     def environment(self, token: Token, side: str, name: str) -> Iterator[Event]:
         if unread := _UNREAD_ENVIRONMENTS.fullmatch(token.text):
             self.stream.until(rf"\end{{{unread[1]}}}", token)
+        if re.fullmatch("(compact|inpara)?(enum|item)\\w*|description|questions|parts", name):
+            yield from self.listing(side)
         if name == "restatable" and side == "begin":
             self.stream.optional()
             self.kinds[name] = self.kinds.get(source_of(self.stream.argument()), "claim")
@@ -240,6 +267,7 @@ class _Outline:
         yield from self.finish()
         self.paragraph += 1
         self.depth += 1 if side == "begin" else -1
+        self.is_proving = kind == "proof" and side == "begin"
         if side == "end":
             yield End(kind)
             return
@@ -323,7 +351,7 @@ class _Outline:
         sentence, self.sentence = self.sentence, Sentence()
         if not sentence.text.strip():
             return
-        headed = _HEADED.match(sentence.text)
+        headed, self.last_text = _HEADED.match(sentence.text), sentence.text
         if headed and not self.depth and (self.opens_paragraph or headed["proof"] or headed[0] == sentence.text):
             yield _begin(headed, sentence)
             sentence.text = sentence.text[headed.end() :]

@@ -10,8 +10,9 @@ from typing import NamedTuple, TypeAlias
 
 SPACE, PARAGRAPH = " ", r"\par"
 DIRECTIVE, FAULT = "%directive ", "%fault "  # the rest of such a token is its text, or what went wrong
-OPENERS = frozenset(("(", "[", "{", r"\{", r"\lvert", r"\lVert", r"\langle", r"\lceil", r"\lfloor", r"\begin{cases}"))
-CLOSERS = frozenset((")", "]", "}", r"\}", r"\rvert", r"\rVert", r"\rangle", r"\rceil", r"\rfloor", r"\end{cases}"))
+_TABLES, _TABLE_ENDS = (r"\begin{cases}", r"\begin{matrix}"), (r"\end{cases}", r"\end{matrix}")
+OPENERS = frozenset(("(", "[", "{", r"\{", r"\lvert", r"\lVert", r"\langle", r"\lceil", r"\lfloor", *_TABLES))
+CLOSERS = frozenset((")", "]", "}", r"\}", r"\rvert", r"\rVert", r"\rangle", r"\rceil", r"\rfloor", *_TABLE_ENDS))
 
 _TOKEN = re.compile(
     r"(?P<dead>\\begin\s*\{(?P<env>verbatim\*?|Verbatim|lstlisting|minted|comment)\}.*?\\end\s*\{(?P=env)\}"

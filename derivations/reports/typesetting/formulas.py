@@ -27,9 +27,7 @@ from derivations.kernel.terms import (
 )
 from derivations.models.vocabulary.words import word_of
 from derivations.printing import unnegated
-from derivations.readers.latex.quantities import INDEX
 from derivations.reports.typesetting.boxes import Binds, Box, attached, fenced, inside, joined, listed, or_else
-from derivations.reports.typesetting.names import as_tex
 from derivations.reports.typesetting.notation import NOTATION
 from derivations.reports.typesetting.roots import rejoined
 from derivations.reports.typesetting.symbols import Symbols, arguments
@@ -181,21 +179,12 @@ class Printer:
 
     def _named(self, term: Term) -> Box:
         terms, count = arguments(term), self.symbols.indices(term)
-        if INDEX in term.data.name and (quantity := self._quantity(term.data.name, terms)):
-            return quantity
         head = self.symbols.head(term)
         if count:
             head = attached("", head, f"_{{{self.script(*terms[:count])}}}")
         if not terms[count:]:
             return head._replace(binds=Binds.FACTOR) if _is_compound(term.data.name) else head
         return self._applied(head.tex, terms[count:])
-
-    def _quantity(self, name: str, indices: Sequence[Term]) -> Box | None:
-        """A document's opaque quantity is named by its text, with a mark for each index."""
-        for count, index in reversed(list(enumerate(indices, 1))):
-            name = name.replace(INDEX * count, f"{{{self.script(index)}}}")
-        tex = as_tex(name)
-        return Box(tex, Binds.FACTOR) if tex else None
 
     def _word(self, term: Term) -> Box:
         terms, name = arguments(term), term.data.name

@@ -1,0 +1,62 @@
+"""What is an integer by where it stands, and which families are then sequences."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from derivations.kernel import terms
+from derivations.kernel.definedness import plainly_integer
+from derivations.kernel.terms import INTEGER, Symbol, Term
+from derivations.readers.elaborate.context import Notes
+from derivations.readers.prose.scopes import Scope
+
+
+class Sorter:
+    """Makes an integer of each limit, index and argument of a factorial, in all the formulas of one step."""
+
+    def __init__(self, scope: Scope, notes: Notes, formulas: Iterable[Term]) -> None:
+        parts = list(terms.subterms(*formulas))
+        self.names, self.done = notes.keys, dict[Term, Term]()
+        entries = [
+            part for part in parts if part.op == "call" and part.data in self.names and part.data.name.endswith("_")
+        ]
+        limits = [limit for part in parts if part.op in ("sum", "product") for limit in part.args[2:]]
+        limits += [arg for part in parts if part.op in ("factorial", "binomial") for arg in part.args]
+        indices = {v for entry in entries for arg in entry.args for v in _counted(arg) if v.data in self.names}
+        whole = {
+            v for v in indices if scope[self.names[v.data].key].sort != "real" and v.data.name.rstrip("'").isalpha()
+        }
+        whole |= {
+            v
+            for limit in limits
+            for v in _counted(limit)
+            if v.data in self.names
+            and not (scope[self.names[v.data].key].is_pinned and scope[self.names[v.data].key].sort == "real")
+        }
+        self.symbols = {v.data: v.data._replace(sort=INTEGER) for v in whole}
+        self.sequences: set[Symbol] = set()
+        loose = {e.data for e in entries if len(e.args) != 1 or not plainly_integer(self(e.args[0]))}
+        self.sequences, self.done = {entry.data for entry in entries} - loose, {}
+
+    def symbol(self, symbol: Symbol) -> Symbol:
+        symbol = self.symbols.get(symbol, symbol)
+        return (
+            symbol._replace(name=symbol.name[:-1])
+            if symbol._replace(sort=terms.REAL) in self.sequences or symbol in self.sequences
+            else symbol
+        )
+
+    def __call__(self, term: Term) -> Term:
+        if term not in self.done:
+            op = "entry" if term.op == "call" and term.data in self.sequences and len(term.args) == 1 else term.op
+            data = self.symbol(term.data) if isinstance(term.data, Symbol) else term.data
+            self.done[term] = Term(op, tuple(map(self, term.args)), data)
+        return self.done[term]
+
+
+def _counted(term: Term) -> list[Term]:
+    """What must be an integer if this is one, as `n` in `n - 1`, and both in `n - k`."""
+    if term.op in ("var", "call"):
+        return [term] * terms.is_number(term)
+    is_whole = all(arg.data.q == 1 for arg in term.args if arg.op == "num")
+    return [v for arg in term.args for v in _counted(arg)] if term.op in ("add", "mul") and is_whole else []

@@ -1,0 +1,99 @@
+"""Why a step that fails at a point may still be right, so that it is not refuted."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from derivations.kernel import terms
+from derivations.kernel.claims import Claim
+from derivations.kernel.terms import Symbol
+from derivations.printing import show
+from derivations.readers.elaborate.customs import may_only_exist
+from derivations.readers.elaborate.relevance import Relevance
+from derivations.readers.math.names import spelling
+from derivations.readers.math.tree import Kind, Node, index_keys, names_in, number
+from derivations.readers.prose.scopes import Fact, free_keys
+
+_CONSTANTS = {"e", "pi", "ⅇ"}
+
+
+class Obstacles(NamedTuple):
+    relevance: Relevance
+    tree: Node
+    facts: Sequence[Fact]
+
+    def keys(self, tree: Node) -> set[str]:
+        scope = self.relevance.scope
+        return {key for key in self.relevance.expanded(free_keys(tree) - _CONSTANTS) if not scope[key].definition}
+
+    def meaning(self, claim: Claim, names: Mapping[Symbol, Node]) -> tuple[str, str] | None:
+        """The first symbol that is no plain number, with the directive that would make them all so."""
+        parts = list(terms.subterms(claim.shows, *claim.given))
+        opaque = [part for part in parts if isinstance(part.data, Symbol) and part.data.opaque]
+        standard = [
+            p
+            for p in parts
+            if p.sort == terms.OUTCOME or p.op in ("sup", "inf") or (p in opaque and p.data not in names)
+        ]
+        functions = [p for p in opaque if p.op == "call" and not p.data.name.endswith("_")]
+        if standard or functions:
+            return "it may follow from what its operations and functions mean", ""
+        if not opaque:
+            return None
+        first = min(opaque, key=lambda part: names[part.data].key in index_keys(self.tree))
+        why = self.relevance.scope[names[first.data].key].meaning or "the text does not say what it ranges over"
+        hidden = sorted({names[part.data].key for part in opaque})
+        return f"{show(first)} is not known to be a plain number: {why}", "real " + ", ".join(map(spelling, hidden))
+
+    def existential(self) -> str:
+        """A symbol that may only be said to exist. On both sides, it is just carried along by the algebra."""
+        if self.tree.kind is not Kind.RELATION:
+            return ""
+        left, right = map(self.keys, self.tree.parts)
+        around = set[str]().union(left, right, *(fact.keys for fact in self.facts))
+        for key in sorted(around - (left & right)):
+            if may_only_exist(self.relevance.scope, key, is_equation=self.tree.text == "=" and key in left | right):
+                return key
+        return ""
+
+    def unsaid(self, grounds: str) -> str:
+        """Why a step on plain numbers is still not to be refuted."""
+        found = (*self.relevance.scope.obstacles, self.unrelated(), self.unmentioned(), self.ungrounded(grounds))
+        return next(filter(None, found), "") if self.keys(self.tree) else ""
+
+    def ungrounded(self, grounds: str) -> str:
+        """After "by the choice of η", some hypothesis must say more than a sign, or else it was missed."""
+        is_related = any(len(fact.keys - index_keys(fact.relation)) > 1 for fact in self.facts)
+        is_bounded = len(self.keys(self.tree)) == 1 and any(number(0) not in f.relation.parts for f in self.facts)
+        if not grounds or is_related or is_bounded:
+            return ""
+        return f"the text rests it on “{grounds}”, and no hypothesis that was read says as much"
+
+    def unmentioned(self) -> str:
+        """A hypothesis on `h_k` alone does not make `h_{k+1}` a free number."""
+        scope, stated = self.relevance.scope, names_in(*(fact.relation for fact in self.facts))
+        general = set[str]().union(*(fact.keys for fact in self.facts if fact.over))
+        for name in names_in(self.tree):
+            is_free = scope[name.key].sort in ("real", "integer") or scope[name.key].definition or name.key in general
+            if name.parts and name not in stated and not is_free:
+                return f"nothing was read about {name}"
+        return ""
+
+    def unrelated(self) -> str:
+        """A slip leaves the same symbols on both sides. Where each has its own, a hypothesis was probably missed."""
+        if self.tree.kind is not Kind.RELATION:
+            return ""
+        sides, defined = self.tree.parts, self.relevance.definitions.keys()
+        is_ratio = sides[0].kind is Kind.FRACTION and sides[1].kind is Kind.NUMBER  # a/b <= 1 compares a with b
+        left, right = (
+            self.keys(side).union(*map(self.relevance.keys, self.relevance.connected(self.keys(side), self.facts)))
+            - defined
+            for side in (sides[0].parts if is_ratio else sides)
+        )
+        lone = [side for side in sides if side.kind is Kind.NAME and self.keys(side) == {side.key}]
+        if left - right and right - left:
+            return f"nothing that was read relates {min(left - right)} to {min(right - left)}"
+        if lone and self.tree.text == "=" and not left & right:
+            return f"this `=` may define {lone[0]}, or say which value it takes; if so, write `:=`"
+        return ""

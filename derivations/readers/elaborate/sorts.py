@@ -1,0 +1,134 @@
+"""The sort of each symbol in one step: from the text, from its use there, and from its use in the whole document."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+
+from derivations.readers.elaborate.operators import operator_of, stem
+from derivations.readers.elaborate.uses import Uses, quantities
+from derivations.readers.math.names import EVERY
+from derivations.readers.math.tree import Kind, Node, core, index_keys, names_in, walk
+from derivations.readers.prose.scopes import Scope
+
+_CONSTANT_CAPITALS = frozenset("CKLMNT")
+
+
+class Shape(Enum):
+    NUMBER = auto()
+    COLUMN = auto()
+    ROW = auto()
+    MATRIX = auto()  # or whatever else may not commute
+
+
+class Sorts:
+    """`step` is the grouped tree of the step, and `others` are those of all that is read along with it."""
+
+    def __init__(self, scope: Scope, document: Uses, step: Node, others: Sequence[Node]) -> None:
+        self.scope, self.document, self.trees = scope, document, (step, *others)
+        self.here = Uses([step], self._is_said_to_be_array)
+        self.around = Uses(self.trees, self._is_said_to_be_array) if others else self.here
+        self.indices = index_keys(*self.trees)
+        self.random, self.presumed_fixed = self._chance()
+
+    def _is_said_to_be_array(self, name: Node) -> bool:
+        is_bold = name.text.startswith("bf") or "vec" in name.text.split("_")
+        whole = self.scope[stem(name)].sort == "matrix" and len(name.parts) < 2 and not name.text[-2:].isdigit()
+        return self.scope[name.key].sort in ("vector", "matrix") or (is_bold and len(name.parts) < 2) or whole
+
+    def shape(self, name: Node) -> Shape:
+        key, binding = name.key, self.scope[name.key]
+        is_capital = stem(name).removeprefix("bf").removeprefix("cal")[:1].isupper()
+        array = Shape.MATRIX if binding.sort == "matrix" or (is_capital and binding.sort != "vector") else Shape.COLUMN
+        if binding.is_pinned or binding.sort in ("real", "integer"):
+            return array if binding.sort in ("vector", "matrix") else Shape.NUMBER
+        if key in self.here.numbers and key not in self.here.arrays and not name.text.startswith("bf"):
+            return Shape.NUMBER
+        if self._is_said_to_be_array(name) or key in self.here.arrays:
+            return array
+        if binding.is_declared and not self.scope.is_defined(key):
+            return Shape.NUMBER
+        if key in self.around.arrays:
+            return array
+        is_at_home = self.here.has_array_notation or array is Shape.MATRIX
+        return array if key in self.document.arrays - self.document.numbers and is_at_home else Shape.NUMBER
+
+    def is_surely_a_number(self, name: Node) -> bool:
+        is_used_so = name.key in self.around.numbers or name.key in self.document.numbers or name.key in self.indices
+        return is_used_so or self.scope.is_known(name.key)
+
+    def is_set(self, name: Node) -> bool:
+        is_used_so = name.key in self.around.sets or name.key in self.document.sets - self.around.numbers
+        is_named_so = name.text.startswith(("cal", "scr")) or self.scope[name.key].sort == "set"
+        return is_named_so or (is_used_so and not self.scope[name.key].is_declared)
+
+    def is_iterate(self, name: Node) -> bool:
+        """Whether a superscript on it is an index."""
+        is_used_so = name.key in self.document.iterates and not self.scope[name.key].is_declared
+        return is_used_so and name.key not in ("e", "ⅇ")
+
+    def _chance(self) -> tuple[set[str], set[str]]:
+        """What varies with the outcome, and what is moved out of an average on no more than custom."""
+        averages = [node for tree in self.trees for node in walk(tree) if _is_average(node)]
+        if not averages:
+            return set(), set()
+        outside = {name.key for tree in self.trees if any(map(_is_average, walk(tree))) for name in _outside(tree)}
+        inside = {name.key: name for node in averages for name in quantities(node.parts[1])}
+        random = {key for key, name in inside.items() if self._is_random(name, key in outside)}
+        for average in averages:
+            keys = {name.key for name in quantities(average.parts[1])}
+            if not keys & random:
+                random |= {key for key in keys if not self.scope.is_plain(key)}
+        for fact in self.scope.facts:
+            if fact.defines and any(name.key in random for name in _outside(fact.relation.parts[1])):
+                random.add(fact.defines)
+        functions = {core(n.parts[0]) for a in averages for n in walk(a.parts[1]) if n.kind is Kind.CALL}
+        random |= {
+            f.key
+            for f in functions
+            if f.kind is Kind.NAME and (self._is_known_random(f) or not self._has_random(f, random))
+        }
+        return random, {key for key in inside.keys() & outside - random if not self.scope.is_known(key)}
+
+    def _has_random(self, function: Node, random: set[str]) -> bool:
+        """Whether each call of it under an average has a random argument, so that it need not be random itself."""
+        calls = (
+            n
+            for tree in self.trees
+            for a in walk(tree)
+            if _is_average(a)
+            for n in walk(a.parts[1])
+            if n.kind is Kind.CALL
+        )
+        return all(
+            random & {name.key for name in names_in(call.parts[1])} for call in calls if core(call.parts[0]) == function
+        )
+
+    def _is_known_random(self, name: Node) -> bool:
+        is_used_so = name.key in self.around.random or name.key in self.document.random
+        return self.scope[name.key].is_random or (is_used_so and not self.scope.is_plain(name.key))
+
+    def _is_random(self, name: Node, is_outside: bool) -> bool:
+        binding, letter = self.scope[name.key], stem(name).removeprefix("bf")
+        if binding.is_pinned or name.key == EVERY:
+            return False
+        if self._is_known_random(name):
+            return True
+        if self.scope.is_plain(name.key) or (name.key in self.indices and letter.islower()):
+            return False
+        is_capital = len(letter) == 1 and letter.isupper() and (letter not in _CONSTANT_CAPITALS or bool(name.parts))
+        return not is_outside or (is_capital and not binding.is_number) or "hat" in name.text
+
+
+def _is_average(node: Node) -> bool:
+    operator = operator_of(core(node.parts[0])) if node.kind is Kind.APPLIED else None
+    return bool(operator and operator.averages)
+
+
+def _outside(node: Node) -> Iterator[Node]:
+    """The names that stand under no average."""
+    if node.kind is Kind.NAME:
+        yield node
+    elif not _is_average(node) and not (node.kind is Kind.ROW and any(map(operator_of, node.parts))):
+        for part in node.parts:
+            yield from _outside(part)

@@ -1,0 +1,67 @@
+"""A proof of a document's step under as few further premises as will do."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
+
+from derivations.kernel import terms
+from derivations.kernel.claims import Claim
+from derivations.kernel.definedness import defined
+from derivations.kernel.terms import Term
+from derivations.printing import show
+from derivations.search.engine import is_evident
+from derivations.theory.readings import Premise, Reading
+
+Proves: TypeAlias = Callable[[Claim, float], bool]  # whether the kernel accepts a proof that is found at this effort
+
+QUICK, THOROUGH = 0.03, 0.25
+_LONGEST_SHOWN = 60
+
+
+def customary(reading: Reading, shows: Term) -> list[Premise]:
+    """All that custom allows: the ranges of its parameters, and that its terms are defined. Never the step itself."""
+    goal = Claim(reading.claim.given, shows).goal()
+    domain = [c for c in terms.conjuncts(*reading.domain, defined(shows)) if not is_evident(goal.showing(c))]
+    domain = [c for c in domain if _may_be_presumed(c, shows)]
+    premises = [*reading.customs, *(Premise(condition, _worded(condition)) for condition in domain)]
+    return [p for p in dict.fromkeys(premises) if {*p.formula.args} != {*shows.args} or not terms.is_comparison(shows)]
+
+
+def _may_be_presumed(condition: Term, shows: Term) -> bool:
+    """Whether a term of numbers alone is defined is for the kernel to say, as is a series that is said to converge."""
+    has_unknown = any(part.op in ("entry", "call") for part in terms.subterms(condition))
+    return bool(condition.free or has_unknown) and not (shows.op == "finite" and condition.op == "converges")
+
+
+def _worded(condition: Term) -> str:
+    inner = condition
+    while inner.op in ("forall", "implies"):
+        inner = inner.args[1]
+    if inner.op == "converges":
+        nouns = {"sum": "series converge", "expect": "expectations exist"}
+        return "its " + nouns.get(inner.args[0].op, "suprema and infima are finite")
+    text = f"{show(inner.args[0])} is an integer" if inner.op == "integer" else show(inner)
+    return text if len(text) <= _LONGEST_SHOWN and inner is condition else "its terms are defined"
+
+
+def needed(claim: Claim, extra: Sequence[Term], proves: Proves, efforts: Sequence[float]) -> list[Term] | None:
+    """Those of the extra hypotheses that a proof cannot spare, the last being the first to go. None if there is no proof."""
+
+    def with_only(some: Sequence[Term]) -> Claim:
+        return Claim(terms.conjuncts(*sorted((*claim.given, *some), key=_weight)), claim.shows)
+
+    effort = next((effort for effort in efforts if proves(with_only(extra), effort)), None)
+    if effort is None:
+        return None
+    kept = list(extra)
+    for formula in reversed(extra):
+        fewer = [other for other in kept if other is not formula]
+        if proves(with_only(fewer), min(effort, QUICK)):
+            kept = fewer
+    return kept
+
+
+def _weight(formula: Term) -> tuple[bool, bool]:
+    """The kernel reads each hypothesis under those before it, so signs go first."""
+    return any(part.op in ("converges", "expect") for part in terms.subterms(formula)), formula.size > 8

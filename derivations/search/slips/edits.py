@@ -1,0 +1,154 @@
+"""The small edits of a step: each changes one constant, factor, sign, exponent, index, root, symbol or the relation."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from flint import fmpq
+
+from derivations.kernel import terms
+from derivations.kernel.terms import Term, num
+from derivations.rewriting import MIRRORED, with_rationals
+from derivations.theory.readings import Part, Site
+
+_FACTORS = (fmpq(2), fmpq(1, 2), fmpq(4), fmpq(1, 4), fmpq(3), fmpq(1, 3))
+_SIGNS = {"<=": r"\le", ">=": r"\ge", "<": "<", ">": ">", "==": "="}
+_MOST_SYMBOLS = 8
+
+
+class Edit(NamedTuple):
+    """The step with one change, and the author's source before and after it."""
+
+    shows: Term
+    old: str
+    new: str
+    is_of_a_name: bool = False  # one symbol or index for another, which some unread fact may justify as well
+
+
+def edits(whole: Term, sites: Sequence[Site]) -> Iterator[Edit]:
+    """The likeliest kinds first, and of each kind those on the right side, where a step's new work is."""
+    sites = sorted(sites, key=lambda site: (-site.path[0] if site.path else 0, -len(site.path)))
+    named = {part_at(whole, site.path): site.text for site in sites if site.part is Part.SYMBOL}
+    symbols = dict(list(named.items())[:_MOST_SYMBOLS])
+    for change in (_sign, _constant, _shift, _power, _scale, _swap, _symbolic_factor):
+        for site in sites:
+            for new, text in change(site, part_at(whole, site.path), symbols):
+                old, whole_text = site.before + site.text + site.after, site.before + text + site.after
+                is_of_a_name = change is _swap or (change is _shift and _is_in_a_name(whole, site.path))
+                yield Edit(with_part(whole, site.path, new), old.strip(), whole_text.strip(), is_of_a_name)
+    if whole.op in _SIGNS and whole.free:
+        for op in ("<=", ">=") if whole.op == "==" else (MIRRORED[whole.op],):
+            yield Edit(terms.make(op, *whole.args), _SIGNS[whole.op], _SIGNS[op])
+
+
+def part_at(term: Term, path: Sequence[int]) -> Term:
+    return part_at(term.args[path[0]], path[1:]) if path else term
+
+
+def with_part(term: Term, path: Sequence[int], new: Term) -> Term:
+    if not path:
+        return new
+    args = list(term.args)
+    args[path[0]] = with_part(args[path[0]], path[1:], new)
+    return terms.rebuilt(term, args)
+
+
+def _is_in_a_name(whole: Term, path: Sequence[int]) -> bool:
+    return part_at(whole, path[:-1]).op in ("entry", "call")
+
+
+_Changes = Iterator[tuple[Term, str]]
+
+
+def _sign(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
+    if site.part is Part.TERM:
+        sign, rest = _signed(site.text)
+        yield (
+            -1 * part,
+            f"- {rest}"
+            if sign != "-"
+            else f"+ {rest}"
+            if site.before.strip()[-1:] not in "([{" or not site.before
+            else rest,
+        )
+    elif site.part is Part.INDEX and site.before.rstrip().endswith(("^", "^{")):
+        yield -1 * part, _script(site, f"-{_grouped(site.text)}")
+
+
+def _constant(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
+    if site.part is Part.NUMBER:
+        n = part.data
+        for value in dict.fromkeys(
+            (n + 1, n - 1, 2 * n, n / 2, n * n, fmpq(1), fmpq(2), n + 2, n - 2, 3 * n, 4 * n, n / 3, n / 4)
+        ):
+            if value != n and value > 0 and (value.q == 1 or n.q != 1):
+                yield num(value), _script(site, _number(value))
+
+
+def _shift(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
+    if site.part is Part.INDEX or (site.part is Part.SYMBOL and part.sort == terms.INTEGER):
+        for step in (1, -1):
+            if (moved := _moved(with_rationals(part), site.text, step)).startswith(("+", "-")) is False:
+                yield part + step, _script(site, moved) if site.part is Part.INDEX else f"({moved})"
+
+
+def _moved(index: Term, text: str, step: int) -> str:
+    if index.op == "num":
+        return _number(index.data + step)
+    found = re.fullmatch(r"(.*?)\s*([-+])\s*(\d+)", text.strip())
+    stem, total = (found[1], int(found[2] + found[3]) + step) if found else (text.strip(), step)
+    return f"{stem}{total:+d}" if total else stem
+
+
+def _power(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
+    text = _grouped(site.text, for_power=True)
+    if site.part is Part.FACTOR:
+        yield part**2, f"{text}^2"
+        yield terms.sqrt(part), rf"\sqrt{{{site.text}}}"
+        yield 1 / part, f"{text}^{{-1}}"
+    elif site.part is Part.ROOT and (radicand := re.fullmatch(r"\\sqrt\s*\{(.*)\}", site.text)):
+        yield part.args[0], _grouped(radicand[1])
+
+
+def _scale(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
+    if site.part in (Part.TERM, Part.FACTOR, Part.INDEX) and part.op != "num":
+        sign, rest = _signed(site.text) if site.part is Part.TERM else ("", _grouped(site.text))
+        for factor in _FACTORS:
+            joint = r" \cdot " if rest[:1].isdigit() else " "
+            yield num(factor) * part, _script(site, f"{sign} {_number(factor)}{joint}{rest}".strip())
+
+
+def _swap(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
+    if site.part in (Part.SYMBOL, Part.NUMBER):
+        yield from ((other, _script(site, text)) for other, text in symbols.items() if other is not part)
+
+
+def _symbolic_factor(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
+    if site.part is Part.TERM:
+        sign, rest = _signed(site.text)
+        for other, text in symbols.items():
+            yield other * part, f"{sign} {text} {rest}".strip()
+            yield part / other, rf"{sign} \frac{{{rest}}}{{{text}}}".strip()
+
+
+def _signed(text: str) -> tuple[str, str]:
+    text = text.strip()
+    return (text[0], text[1:].strip()) if text.startswith(("+", "-")) else ("", text)
+
+
+def _number(value: fmpq) -> str:
+    return str(value) if value.q == 1 else rf"\frac{{{value.p}}}{{{value.q}}}"
+
+
+def _grouped(text: str, for_power: bool = False) -> str:
+    outside = re.sub(r"\((?:[^()]|\([^()]*\))*\)|\{(?:[^{}]|\{[^{}]*\})*\}", "", text)
+    is_loose = re.search(r"[-+^/]|\\frac|\\sum|\\l[no]" if for_power else "[-+]", outside)
+    return f"({text})" if is_loose else text
+
+
+def _script(site: Site, text: str) -> str:
+    """In braces, where it stands as an argument that had none."""
+    is_argument = re.search(r"([_^]|\\[dt]?frac\d?|\\sqrt)\s*$", site.before)
+    return f"{{{text}}}" if is_argument and len(text) > 1 else text

@@ -1,0 +1,195 @@
+"""A claim on unknown functions, sums and averages, cut down to one on a few plain numbers.
+
+Each count gets a small value, each sum is written out, chance is one of three outcomes, and vectors have one
+dimension. Each value of an unknown function is then a variable of its own. So a point of the instance is a point of
+the claim, which the kernel can confirm. `refuted` and `suspect` trust this file, as they trust a finite model.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from itertools import combinations
+from typing import TypeAlias
+
+from flint import fmpq
+
+from derivations.kernel import terms
+from derivations.kernel.context import context_of
+from derivations.kernel.terms import FORMULA, INFINITY, INTEGER, OUTCOME, REAL, TRUE, Symbol, Term, make, num
+from derivations.printing import show
+from derivations.theory.readings import Meaning
+
+CHANCES = (num(1, 2), num(1, 3), num(1, 6))
+LONGEST_SUM = 24
+MOST_WORK = 6_000
+_INDICES = range(-1, 9)  # at which a hypothesis on every integer is stated
+_Values: TypeAlias = tuple[tuple[Term, Term], ...]  # of the bound variables
+
+
+class TooLargeError(ArithmeticError):
+    """The claim has no small instance of this kind."""
+
+
+class Instance:
+    """`counts` has the values of the variables in limits and indices. `size` is the number of members of a set."""
+
+    def __init__(self, counts: Mapping[Term, Term], operations: Mapping[Symbol, Meaning], size: int) -> None:
+        self.counts, self.operations, self.size = dict(counts), operations, size
+        self.values: dict[tuple[Symbol, tuple[Term, ...]], Term] = {}  # of the unknowns, at their arguments
+        self.symbols: dict[Symbol, Symbol] = {}  # for each new one, the claim's own
+        self.is_exact = True  # nothing in it stands for a standard operation with no model
+        self._done: dict[tuple[Term, _Values], Term] = {}
+        self._laws: dict[tuple[object, ...], int] = {}
+        self._work = 0
+
+    def of(self, term: Term) -> Term:
+        self._work = 0
+        return self._of(term, ())
+
+    def distinct(self) -> list[Term]:
+        """That a function has two values only at two different arguments."""
+        pairs = combinations([(symbol, args) for symbol, args in self.values if args], 2)
+        differences = (list(zip(a, b, strict=True)) for (f, a), (g, b) in pairs if f == g and len(a) == len(b))
+        return [
+            terms.any_of(*(terms.ne(x, y) for x, y in pairs if x is not y))
+            for pairs in differences
+            if not any(x is not y and x.op == y.op == "num" for x, y in pairs)
+        ]
+
+    def _of(self, term: Term, bound: _Values) -> Term:
+        bound = tuple(pair for pair in bound if terms.mentions(term, pair[0]))
+        if (term, bound) not in self._done:
+            self._work += 1
+            if self._work > MOST_WORK:
+                raise TooLargeError
+            self._done[term, bound] = self._built(term, bound)
+        return self._done[term, bound]
+
+    def _built(self, term: Term, bound: _Values) -> Term:
+        match term.op:
+            case "var" if bound:
+                return bound[-1][1]
+            case "var" if term in self.counts:
+                return self._of(self.counts[term], ())
+            case "var":
+                return num(0) if term.sort == OUTCOME else self._unknown(term.data, ())
+            case "entry" | "call":
+                return self._called(term, [self._of(arg, bound) for arg in term.args], bound)
+            case "sum" | "product" if term.args[3] is INFINITY:
+                index = terms.var(f"·{term.args[0].data.name}", INTEGER)
+                return make(term.op, index, self._at(term, index, bound), self._of(term.args[2], bound), INFINITY)
+            case "sum" | "product":
+                low, high = (self._whole(self._of(limit, bound)) for limit in term.args[2:])
+                if high - low > LONGEST_SUM:
+                    raise TooLargeError
+                parts = [self._at(term, num(k), bound) for k in range(low, high + 1)]
+                return terms.add(parts) if term.op == "sum" else terms.mul(parts)
+            case "expect" | "probability":
+                parts = [self._at(term, num(k), bound) for k in range(len(CHANCES))]
+                parts = [make("if", part, 1, 0) if part.sort == FORMULA else part for part in parts]
+                return terms.add(chance * part for chance, part in zip(CHANCES, parts, strict=True))
+            case "sup" | "inf":
+                return self._extremum(term, bound)
+            case "forall" | "exists":
+                parts = [self._at(term, value, bound) for value in self._range(term.args[0], term.args[1])]
+                return terms.all_of(*parts) if term.op == "forall" else terms.any_of(*parts)
+            case "converges":
+                return TRUE
+            case "implies" if (guard := self._truth(self._of(term.args[0], bound))) is not None:
+                return self._of(term.args[1], bound) if guard else TRUE
+        return terms.rebuilt(term, [self._of(arg, bound) for arg in term.args])
+
+    def _at(self, binder: Term, value: Term, bound: _Values, part: int = 1) -> Term:
+        return self._of(
+            binder.args[part], (*(pair for pair in bound if pair[0] is not binder.args[0]), (binder.args[0], value))
+        )
+
+    def _called(self, call: Term, args: list[Term], bound: _Values) -> Term:
+        symbol = call.data
+        match self.operations.get(symbol):
+            case Meaning.ITSELF:
+                return args[0]
+            case Meaning.PRODUCT:
+                return terms.mul(args)
+            case Meaning.RECIPROCAL:
+                return 1 / args[0]
+            case Meaning.POWER:
+                return args[0] ** args[1]
+            case Meaning.ONE:
+                return terms.ONE
+            case Meaning.SIZE:
+                return num(self.size)
+            case Meaning.MEMBER:
+                return args[1]
+            case Meaning.UNKNOWN:
+                self.is_exact = False
+        args = [self._normal(make("if", arg, 1, 0) if arg.sort == FORMULA else arg) for arg in args]
+        if symbol.sort == OUTCOME:  # another law has outcomes of its own
+            law = self._laws.setdefault((symbol, *args[1:]), len(self._laws) + 1)
+            return self._normal(args[0] + len(CHANCES) * law)
+        value = self._unknown(symbol, tuple(args))
+        return value > 1 if symbol.sort == FORMULA else value
+
+    def _unknown(self, symbol: Symbol, args: tuple[Term, ...]) -> Term:
+        running = [arg for arg in args if any(v.data.name[0] == "·" for v in terms.variables(arg))]
+        sort = INTEGER if symbol.sort == INTEGER else REAL
+        if running:  # the index of a series
+            if running[1:]:
+                raise TooLargeError
+            others = ", ".join("·" if arg in running else show(arg) for arg in args)
+            self.symbols[sequence := Symbol(symbol.name + f"({others})" * (len(args) > 1), sort)] = symbol
+            self.is_exact &= not any(own == symbol for own, _ in self.values)
+            return terms.entry(sequence, running[0])
+        if (symbol, args) not in self.values:
+            name = symbol.name.rstrip("_·") + f"({', '.join(map(show, args))})" * bool(args)
+            self.values[symbol, args] = terms.fresh(terms.var(name, sort), *self.values.values())
+            self.symbols[self.values[symbol, args].data] = symbol
+        return self.values[symbol, args]
+
+    def _extremum(self, term: Term, bound: _Values) -> Term:
+        variable, _, where = term.args
+        if where.op == "call" and where.args[0] is variable:  # over a set, of which any members will do
+            members = [num(k + 1) for k in range(self.size)]
+        elif variable.sort == INTEGER and len(limits := terms.conjuncts(where)) == 2 and limits[1].args[0] is variable:
+            low, high = (self._whole(self._of(limit, bound)) for limit in (limits[0].args[0], limits[1].args[1]))
+            members = [num(k) for k in range(low, min(high, low + LONGEST_SUM) + 1)]
+        else:
+            members = []
+        if not members or len(members) > LONGEST_SUM:
+            self.is_exact = False
+            return self._unknown(Symbol(show(self._normal(term))), tuple(value for _, value in bound))
+        return make("max" if term.op == "sup" else "min", *(self._at(term, member, bound) for member in members))
+
+    def _range(self, variable: Term, body: Term) -> Iterable[Term]:
+        """The values at which a universal hypothesis can matter: those that its functions have been given."""
+        if variable.sort == OUTCOME:
+            return map(num, range(len(CHANCES) * (1 + len(self._laws))))
+        uses = [
+            (t.data, k)
+            for t in terms.subterms(body)
+            if t.op in ("entry", "call")
+            for k, a in enumerate(t.args)
+            if terms.mentions(a, variable)
+        ]
+        seen = {
+            args[k]: None for symbol, args in list(self.values) for own, k in uses if own == symbol and k < len(args)
+        }
+        self.is_exact &= bool(uses) and not any(
+            own in self.symbols.values() and own not in (s for s, _ in self.values) for own, _ in uses
+        )
+        return list(seen)[:LONGEST_SUM] if seen or variable.sort != INTEGER else map(num, range(1, self.size + 1))
+
+    def _normal(self, term: Term) -> Term:
+        with suppress(ArithmeticError):
+            return context_of(()).normal(term)
+        return term
+
+    def _truth(self, formula: Term) -> bool | None:
+        return None if formula.free else {TRUE: True, terms.FALSE: False}.get(context_of(()).formula(formula))
+
+    def _whole(self, limit: Term) -> int:
+        value = self._normal(limit)
+        if value.op != "num" or value.data.q != 1 or abs(value.data) > fmpq(10**6):
+            raise TooLargeError
+        return int(value.data.p)

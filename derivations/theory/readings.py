@@ -1,0 +1,79 @@
+"""A step of a document as it was read: its claim, what goes without saying, and all that an alarm must respect."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
+
+from derivations.kernel.claims import Claim
+from derivations.kernel.terms import Symbol, Term
+
+
+class Premise(NamedTuple):
+    formula: Term
+    text: str
+
+
+class Part(Enum):
+    """What stands at a site, which says how it may be edited."""
+
+    TERM = auto()
+    FACTOR = auto()
+    NUMBER = auto()
+    SYMBOL = auto()
+    INDEX = auto()  # or a limit, or an exponent
+    ROOT = auto()
+
+
+class Site(NamedTuple):
+    """A place where a slip may be: its path in the term, and the author's source at it and around it."""
+
+    part: Part
+    path: tuple[int, ...]
+    before: str
+    text: str
+    after: str
+
+
+class Meaning(Enum):
+    """What a standard operation comes to in one dimension, where each of its values is one that it can really have."""
+
+    ITSELF = auto()
+    PRODUCT = auto()
+    RECIPROCAL = auto()
+    POWER = auto()
+    ONE = auto()
+    SIZE = auto()  # of a set
+    MEMBER = auto()  # of a set, by its number
+    UNKNOWN = auto()
+
+
+@dataclass(frozen=True)
+class Reading:
+    claim: Claim
+    shown: Claim  # with the author's names for what `claim` writes out
+    presumed: tuple[str, ...] = ()  # customary premises that went into the reading itself
+    customs: tuple[Premise, ...] = ()  # those that a proof may use
+    domain: tuple[Term, ...] = ()  # where the functions that it calls were defined
+    positive: frozenset[Symbol] = frozenset()  # a point gives these positive values, as the author may mean
+    earlier: tuple[tuple[int, Term], ...] = ()  # steps before it, by their place in the document
+    background: tuple[Term, ...] = ()  # the hypotheses on what only those steps have
+    doubts: tuple[Term, ...] = ()  # what the author may also be assuming here
+    elsewhere: tuple[Term, ...] = ()  # what the document says of these symbols out of scope
+    alternatives: tuple[Premise, ...] = ()  # the claim in each other customary reading
+    operations: Mapping[Symbol, Meaning] = field(default_factory=dict)
+    editable: Term | None = None  # the conclusion, part for part as it is printed
+    sites: tuple[Site, ...] = ()
+    obstacle: str = ""  # why no point can refute it for certain
+    remedy: str = ""  # the directive that would lift the obstacle
+    aside: str = ""  # why no point tells against it at all: it is asymptotic, say, or no claim
+    is_bare_algebra: bool = False  # it is a link of a chain, and the text offers no reason for it
+
+
+class Readings(NamedTuple):
+    """The task of a document's step. If there are several, `question` says what is ambiguous."""
+
+    readings: tuple[Reading, ...]
+    question: str = ""
