@@ -108,7 +108,7 @@ def _in_tex(typed: str) -> Sequence[str]:
         return ()
     if script := re.search("SUPERSCRIPT|SUBSCRIPT", name):
         return ["^" if script[0] == "SUPERSCRIPT" else "_", "{", *usual.replace("−", "-"), "}"]
-    if name.startswith(("MATHEMATICAL ITALIC", "MICRO")):
+    if name.startswith(("MATHEMATICAL ITALIC", "MICRO SIGN")):
         return [token.text for token in tokenise(usual)]
     latex = unicode_to_latex(typed, unknown_char_warning=False)
     command = re.fullmatch(r"\\ensuremath\{(\\[a-zA-Z]+(\{\w\})?)\}", latex)

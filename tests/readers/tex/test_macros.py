@@ -43,6 +43,7 @@ LETTER = r"\def\one#1{\expandafter\gdef\csname v#1\endcsname{(#1)}}"
         ("x²³ ≤ 𝑦₁ ∈ ℝ\u200b", r"x^{23}\leqy_{1}\in\mathbb{R}"),
         (r"\let}\relax \def~{x} {a~}", "{a~}"),
         (r"\providecommand\action{a} \action", "a"),
+        ("µ 🔬", r"\mu🔬"),
         # xparse
         (
             r"\NewDocumentCommand\p{m O{0} t' d<>}{#1#2\IfBooleanT{#3}{'}\IfValueT{#4}{#4}} \p a \p b[[1]]'<c>",
