@@ -18,6 +18,7 @@ from derivations.kernel.terms import INTEGER, Term
 from derivations.printing import show
 from derivations.search.points import samples
 from derivations.search.provisos import QUICK, THOROUGH, customary, needed
+from derivations.search.slips.bearing import bearing
 from derivations.search.slips.edits import Edit
 from derivations.search.slips.points import Points
 from derivations.search.slips.repairs import is_plain_algebra, likely_repairs
@@ -55,7 +56,10 @@ class _Examination:
     def __init__(self, reading: Reading, cache: Cache | None) -> None:
         self.reading, self.cache = reading, cache
         self.given, self.shows = reading.claim
-        self.earlier = {formula: number for number, formula in reading.earlier}
+        numbers = {formula: number for number, formula in reading.earlier}
+        near = bearing([self.shows, *self.given], [*reading.background, *numbers]) if numbers else []
+        self.earlier = {formula: numbers[formula] for formula in near if formula in numbers}
+        self.background = [formula for formula in near if formula not in numbers]
         self.is_plain = not (reading.obstacle or reading.aside)
 
     def step(self, verdict: Verdict, reason: str, **more: object) -> Step:
@@ -84,20 +88,15 @@ class _Examination:
             return Outcome(self.step(Verdict.NEEDS_FACT, self.reading.aside or "there is no theory of its relation"))
         if own := self.accepted(self.shows, self.efforts(self.points)):
             return Outcome(own)
-        following = (
-            Points(self.reading, [*self.points.stated, *self.reading.background, *self.earlier])
-            if self.earlier
-            else self.points
-        )
-        if self.earlier and not following.failures and (helped := self.with_earlier(self.shows, following)):
-            return Outcome(self.alarm(self.points) or self.undecided(), *helped)
-        if following.failures and (alarm := self.alarm(following)):
-            return Outcome(alarm)
-        own, undecided = self.alarm(self.points) if self.is_plain else None, self.undecided()
-        excuses = tuple(number for formula, number in self.earlier.items() if not self.points.always(formula))
-        if own and self.points.failures and excuses and not following.failures:
-            return Outcome(own, undecided, excuses)
-        return Outcome(own or undecided)
+        if not self.earlier:
+            return Outcome(self.alarm(self.points) or self.undecided())
+        following = Points(self.reading, [*self.points.given, *self.background, *self.earlier])
+        if following.failures:
+            return Outcome(self.alarm(following) or self.undecided())
+        # The steps before it rule out the points that break it. Those steps may be false themselves.
+        own, helped = self.alarm(self.points) if self.is_plain else None, self.with_earlier(self.shows, following)
+        excused = (self.undecided(), tuple(self.earlier.values())) if own and self.points.failures else ()
+        return Outcome(own or self.undecided(), *(helped or excused))
 
     def efforts(self, points: Points) -> tuple[float, ...]:
         if points.failures:
@@ -114,7 +113,7 @@ class _Examination:
         if used is None:
             return None
         assumed = terms.conjuncts(*claim.given, *used)
-        if assumed and not Points(self.reading, assumed, count=1).worlds and self.is_contradictory(assumed):
+        if assumed and not Points(self.reading, assumed).worlds and self.is_contradictory(assumed):
             if self.proves(Claim((), claim.shows), QUICK):
                 return self.step(Verdict.PROVED, "the kernel checked its proof", given=())
             is_certain = self.is_plain and not used and not steps
@@ -128,9 +127,9 @@ class _Examination:
         if not points.always(shows):
             return None
         premises = [premise.formula for premise in customary(self.reading, shows)]
-        claim = Claim((*self.given, *self.reading.background, *premises), shows)
+        claim = Claim((*self.given, *self.background, *premises), shows)
         steps = needed(claim, list(self.earlier)[::-1], self.proves, (QUICK, 0.1))
-        step = steps is not None and self.accepted(shows, (QUICK, 0.1), [*self.reading.background, *steps])
+        step = steps is not None and self.accepted(shows, (QUICK, 0.1), [*self.background, *steps])
         return (step, tuple(self.earlier[formula] for formula in steps or ())) if step else None
 
     def undecided(self) -> Step:
@@ -186,23 +185,20 @@ class _Examination:
 
     def respecting(self, points: Points) -> Points:
         """The points that also meet each doubt and each condition stated elsewhere, as far as those can hold together."""
-        more = [
-            formula
-            for formula in dict.fromkeys((*self.reading.doubts, *self.reading.elsewhere))
-            if formula is not self.shows
-        ]
-        together = Points(self.reading, [*points.stated, *more])
+        said = [formula for formula in (*self.reading.doubts, *self.reading.elsewhere) if formula is not self.shows]
+        more = bearing([self.shows, *points.given], said)
+        together = Points(self.reading, [*points.given, *more])
         if not more or together.worlds:
             return together if more else points
         for formula in more:
-            narrower = Points(self.reading, [*points.stated, formula])
-            if narrower.worlds or not self.is_contradictory(narrower.stated):
+            narrower = Points(self.reading, [*points.given, formula])
+            if narrower.worlds or not self.is_contradictory(narrower.given):
                 points = narrower
         return points
 
     def refuted(self, points: Points) -> Step | None:
         positive = [v > 0 for v in terms.all_of(self.shows, *self.given).free if v.data in self.reading.positive]
-        given = [h for h in points.stated if h.op != "converges"]
+        given = [h for h in points.given if h.op != "converges"]
         counts = {
             h.args[0]: terms.var(h.args[0].data.name, INTEGER)
             for h in given

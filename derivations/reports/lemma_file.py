@@ -7,13 +7,14 @@ from __future__ import annotations
 
 import keyword
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import count
 
 from derivations.kernel import terms
-from derivations.kernel.terms import HALF, INTEGER, UNARY, Symbol, Term
-from derivations.printing import unnegated
-from derivations.theory.statements import Step as DisplayedStep
+from derivations.kernel.terms import BINDERS, FORMULA, HALF, INTEGER, OUTCOME, REAL, UNARY, Symbol, Term
+from derivations.printing import show, unnegated
+from derivations.theory.readings import Readings
+from derivations.theory.statements import Step, Theory
 
 _HEADER = '''"""Displayed steps, each as a lemma with the hypotheses that were read for it.
 
@@ -22,7 +23,7 @@ An Opaque stands for a quantity whose meaning was not read. To check the probabi
 
 '''
 _SYMPY = {
-    **{op: op for op in (*UNARY, "binomial", "sqrt")},
+    **{op: op for op in (*UNARY, "binomial", "sqrt", "tan", "atan", "asin", "acos", "erf", "erfc", "gamma")},
     **{op: op.capitalize() for op in ("abs", "min", "max", "sum", "product", "and", "or", "not", "implies")},
     **dict(zip(terms.RELATIONS, ("Le", "Lt", "Ge", "Gt", "Eq", "Ne"), strict=True)),
 }
@@ -31,15 +32,34 @@ _OTHERS = ("Function", "IndexedBase", "Integer", "Piecewise", "Rational", "Symbo
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
 
 
-def lemma_file(steps: Iterable[DisplayedStep]) -> str:
+def lemma_file(document: Theory) -> str:
     writer = _Writer()
-    body = [line for step in steps for line in writer.lemma(step)]
+    body = [line for display in document.statements for step in display.steps for line in writer.lemma(step, display.title)]
     imports = [
         f"from {module} import {', '.join(sorted(names))}\n\n"
         for module, names in (("sympy", writer.used - set(_OURS)), ("derivations.lemmas", writer.used & set(_OURS)))
         if names
     ]
     return _HEADER + "".join(imports) + "\n".join([*writer.declarations, *body]) + "\n"
+
+
+_WRITTEN = {*_SYMPY, "num", "var", "pi", "oo", "entry", "call", "add", "mul", "div", "pow", "if", "forall", "integer", "finite"}
+
+
+def _without_chance(term: Term, bound: tuple[Term, ...] = ()) -> Term:
+    """With an opaque quantity, named by its text, for each average and whatever else a lemma file cannot say yet."""
+    if term.op == "forall" and term.args[0].sort == OUTCOME:
+        return _without_chance(term.args[1], bound)
+    if term.op not in _WRITTEN or (term.op == "call" and any(arg.sort == FORMULA for arg in term.args)):
+        symbol, args = Symbol(show(term), opaque=True), [v for v in bound if v in term.free]
+    elif term.op == "call":
+        symbol = term.data._replace(sort=INTEGER if term.sort == INTEGER else REAL)
+        args = [_without_chance(arg, bound) for arg in term.args if arg.sort != OUTCOME]
+    else:
+        inside = (*bound, *term.args[: term.op in BINDERS])
+        return terms.rebuilt(term, (_without_chance(arg, inside) for arg in term.args))
+    value = Term("call" if args else "var", tuple(args), symbol)
+    return value > 0 if term.sort == FORMULA else value
 
 
 class _Writer:
@@ -49,21 +69,24 @@ class _Writer:
         self.used: set[str] = set()
         self.declarations: list[str] = []
 
-    def lemma(self, step: DisplayedStep) -> Iterator[str]:
+    def lemma(self, step: Step, heading: str) -> Iterator[str]:
         yield ""
-        if len(step.readings) != 1:
-            yield f"# Line {step.sign.line} was not read: {step.problem!r}"
+        task = step.task if isinstance(step.task, Readings) else Readings((), step.problem)
+        if len(task.readings) != 1:
+            yield f"# Line {step.line} was not read: {task.question!r}"
             return
-        given, shows = step.readings[0].claim
-        if step.readings[0].obstacle and not step.readings[0].remedy:
-            yield f"# It may lack a hypothesis: {step.readings[0].obstacle!r}"
-        name = self.unused(f"line_{step.sign.line}")
+        (reading,) = task.readings
+        chances = [p for p in terms.subterms(reading.claim.shows, under_binders=False) if p.op == "probability"]
+        given = [*reading.claim.given, *(limit for chance in chances for limit in (chance >= 0, chance <= 1))]
+        if reading.aside or (reading.obstacle and not reading.remedy):
+            yield f"# It may lack a hypothesis: {reading.aside or reading.obstacle!r}"
+        name = self.unused(f"line_{step.line}")
         yield f"{name} = {self.use('Lemma')}("
         yield f"    {name.replace('_', '-')!r},"
-        if step.heading:
-            yield f"    title={step.heading!r},"
-        yield f"    given=[{', '.join(map(self.code, given))}],"
-        yield f"    shows={self.code(shows)},"
+        if heading:
+            yield f"    title={heading!r},"
+        yield f"    given=[{', '.join(self.code(_without_chance(formula)) for formula in given)}],"
+        yield f"    shows={self.code(_without_chance(reading.claim.shows))},"
         if step.equation:
             yield f"    eq={step.equation!r},"
         yield ")"

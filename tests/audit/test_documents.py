@@ -7,7 +7,7 @@ from derivations import check
 from derivations.cli import main
 
 ROOT = Path(__file__).parents[2]
-OWN, SHARED = ROOT / "tests" / "readers" / "latex" / "documents", ROOT.parent / "shared" / "latex"
+OWN, SHARED = ROOT / "tests" / "readers" / "documents" / "samples", ROOT.parent / "shared" / "latex"
 WRONG = {"true": "refuted", "false": "proved", "outside": "refuted"}
 GOAL = {"true": "proved", "false": "refuted"}
 

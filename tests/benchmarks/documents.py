@@ -36,5 +36,5 @@ def score(folder):
 
 
 if __name__ == "__main__":
-    folders = [Path(name) for name in sys.argv[1:]] or [Path(__file__).parents[1] / "readers" / "latex" / "documents"]
+    folders = [Path(name) for name in sys.argv[1:]] or [Path(__file__).parents[1] / "readers" / "documents" / "samples"]
     sys.exit(any([score(folder) for folder in folders]))  # noqa: C419

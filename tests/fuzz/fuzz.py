@@ -17,7 +17,7 @@ with atheris.instrument_imports(include=["derivations"]):
     from derivations.kernel.claims import RejectedError
     from derivations.printing import show
     from derivations.readers.claim_files import count_claims
-    from derivations.readers.latex.document import read_document
+    from derivations.readers.documents import read_document
     from derivations.readers.text import Reader
     from derivations.search.decide import decide, replayed
 
@@ -81,7 +81,7 @@ def seeds(target):
     if target is certificates:
         return [encode(decide(claim).certificate) for claim, _ in CASES]
     if target is latex:
-        documents = (Path(__file__).parents[1] / "readers/latex/documents").iterdir()
+        documents = (Path(__file__).parents[1] / "readers/documents/samples").iterdir()
         return [part for path in sorted(documents) for part in path.read_text("utf-8").split("\n\n")]
     if target is claims:
         return [json.dumps({"id": "a", "vars": KINDS, "given": given, "claim": true}) for given, true, _ in PAIRS]

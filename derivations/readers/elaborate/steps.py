@@ -176,7 +176,7 @@ class Assembler:
 
     def stated(self, at: Elaborator, fact: Fact, is_step: bool = False) -> General | None:
         """None if it cannot be read in just one way."""
-        choices, aside, orders = Choices(), at.notes.aside, at.notes.orders
+        choices, orders = Choices(), at.notes.orders
         at = replace(at, group=Grouper(self.calls, choices), serials={} if fact.is_doubt else fact.serials)
         with suppress(UnreadError, IllFormedError):
             at.notes.aside = ""
@@ -188,7 +188,7 @@ class Assembler:
             for variable, (_, ranges) in zip(variables, fact.over, strict=False):
                 guards += [variable >= 1] * (not ranges and _is_more_than_an_index(meaning(formula), variable))
             is_sure = not (is_step or fact.is_case or fact.is_local) or bool(fact.over)
-            is_unclear = choices.others(is_open=True) or at.notes.orders > orders
+            is_unclear = choices.others(is_open=True) or at.notes.orders > orders or (is_step and at.notes.aside)
             if not is_unclear:
                 return General(formula, (*variables, *[OMEGA] * is_sure), terms.all_of(*guards))
         return None

@@ -120,7 +120,6 @@ class DisplayReader:
             for note in link.notes:
                 if note not in ranges:
                     self.read_sentence(replace(note, text=f"{note.text}."), scope)
-            scope.earlier = outer.earlier.copy()
             self.add(link, sides[position : position + 2], chain, part, display, prose, scope.copy())
         for note in ranges if len(part.chains) == 1 else ():
             self.read_sentence(note, outer)

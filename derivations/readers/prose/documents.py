@@ -142,6 +142,7 @@ class _Walk:
             scope.logarithms = self.logarithms
         if event.level <= _DEEPEST_SECTION:
             is_setting = wording.SETS_THE_SCENE.search(event.title) or any(s.is_setting for s in self.sections)
+            is_setting = is_setting and not wording.TRIES_OUT.search(event.title)
             self.sections.append(Section(event.level, scope.copy(), bool(is_setting)))
         self.stack[-1] = Statement(scope, next(self.parts))
         self.last = self.last if event.names else None
@@ -186,7 +187,8 @@ def _after(section: Section, scope: Scope, is_major: bool) -> Scope:
         fact for fact in scope.facts if fact.life >= lasting or (fact in after.facts and fact.life is Life.SCOPE)
     ]
     _keep_sorts(after, scope)
-    after.bindings |= {key: scope[key] for fact in after.facts if fact.life >= lasting for key in fact.keys}
+    standing = {key for fact in after.facts if fact.life >= lasting for key in fact.subjects}
+    after.bindings |= {key: replace(scope[key], definition=after[key].definition) for key in standing}
     return replace(after, logarithms=scope.logarithms)
 
 

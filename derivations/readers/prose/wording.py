@@ -41,6 +41,7 @@ SETS_THE_SCENE = phrases(
     "notation*/preliminar*/setting/setup/set-up/model/formulation/definitions/assumptions/conventions"
 )
 ONLY_WHERE = phrases("^ [,] for/if/when/at/whenever § | ^ [,] otherwise")
+TRIES_OUT = phrases("experiment*/numerical/simulation*/example*/application*/exercise*/empirical")
 GOES_ON = phrases("^ consequently/hence/thus/therefore/then/moreover/further* | ^ in particular | ^ in this/that case")
 NEXT_ITEM = re.compile(r"\s*(•|\(\w{1,4}\)|(also|moreover|further|in addition|assume|suppose|there)\b)", re.IGNORECASE)
 STARTS_ANEW = phrases("^ let/now/next/suppose/assume/fix/if/for/when*/take/set/case/otherwise/consider/choos*/pick*")

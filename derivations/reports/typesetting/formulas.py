@@ -1,7 +1,7 @@
 """Terms as LaTeX, in their own order and with their own domain: `x/x` stays.
 
 SymPy's `LatexPrinter` reorders and merges what it prints, and gives one unbreakable string, so only its spelling of
-names is used. Brackets are added wherever `readers.latex` would see two readings.
+names is used. Brackets are added wherever the document reader would see two readings.
 """
 
 from __future__ import annotations

@@ -23,7 +23,6 @@ from derivations.theory.readings import Meaning
 CHANCES = (num(1, 2), num(1, 3), num(1, 6))
 LONGEST_SUM = 24
 MOST_WORK = 6_000
-_INDICES = range(-1, 9)  # at which a hypothesis on every integer is stated
 _Values: TypeAlias = tuple[tuple[Term, Term], ...]  # of the bound variables
 
 
@@ -34,14 +33,23 @@ class TooLargeError(ArithmeticError):
 class Instance:
     """`counts` has the values of the variables in limits and indices. `size` is the number of members of a set."""
 
-    def __init__(self, counts: Mapping[Term, Term], operations: Mapping[Symbol, Meaning], size: int) -> None:
-        self.counts, self.operations, self.size = dict(counts), operations, size
+    def __init__(self, counts: Mapping[Term, Term], operations: Mapping[Symbol, Meaning], size: int, formulas: Iterable[Term]) -> None:
+        self.counts, self.operations, self.size = counts, operations, size
         self.values: dict[tuple[Symbol, tuple[Term, ...]], Term] = {}  # of the unknowns, at their arguments
-        self.symbols: dict[Symbol, Symbol] = {}  # for each new one, the claim's own
-        self.is_exact = True  # nothing in it stands for a standard operation with no model
+        self.symbols: dict[Term, Symbol] = {}  # for each new variable, the claim's own symbol
+        self.has_sets = False
+        series = [part for part in terms.subterms(*formulas) if part.op in ("sum", "product") and INFINITY in part.args]
+        running = (t for s in series for t in terms.subterms(s) if t.op in ("entry", "call") and s.args[0] in t.free)
+        self._explicit = {use.data: len(use.args) for use in running if use.sort != OUTCOME}
         self._done: dict[tuple[Term, _Values], Term] = {}
         self._laws: dict[tuple[object, ...], int] = {}
+        self._names: set[str] = set()
         self._work = 0
+
+    def formulas(self) -> dict[str, Term]:
+        """What stands for each unknown that a series runs over, since that has infinitely many values."""
+        places = {symbol: [terms.var("kjlm"[k % 4]) for k in range(count)] for symbol, count in self._explicit.items()}
+        return {f"{s.name}({', '.join(map(show, args))})": self._unknown(s, tuple(args)) for s, args in places.items()}
 
     def of(self, term: Term) -> Term:
         self._work = 0
@@ -71,7 +79,7 @@ class Instance:
             case "var" if bound:
                 return bound[-1][1]
             case "var" if term in self.counts:
-                return self._of(self.counts[term], ())
+                return self.counts[term]
             case "var":
                 return num(0) if term.sort == OUTCOME else self._unknown(term.data, ())
             case "entry" | "call":
@@ -119,11 +127,10 @@ class Instance:
             case Meaning.ONE:
                 return terms.ONE
             case Meaning.SIZE:
+                self.has_sets = True
                 return num(self.size)
             case Meaning.MEMBER:
                 return args[1]
-            case Meaning.UNKNOWN:
-                self.is_exact = False
         args = [self._normal(make("if", arg, 1, 0) if arg.sort == FORMULA else arg) for arg in args]
         if symbol.sort == OUTCOME:  # another law has outcomes of its own
             law = self._laws.setdefault((symbol, *args[1:]), len(self._laws) + 1)
@@ -132,19 +139,16 @@ class Instance:
         return value > 1 if symbol.sort == FORMULA else value
 
     def _unknown(self, symbol: Symbol, args: tuple[Term, ...]) -> Term:
-        running = [arg for arg in args if any(v.data.name[0] == "·" for v in terms.variables(arg))]
-        sort = INTEGER if symbol.sort == INTEGER else REAL
-        if running:  # the index of a series
-            if running[1:]:
-                raise TooLargeError
-            others = ", ".join("·" if arg in running else show(arg) for arg in args)
-            self.symbols[sequence := Symbol(symbol.name + f"({others})" * (len(args) > 1), sort)] = symbol
-            self.is_exact &= not any(own == symbol for own, _ in self.values)
-            return terms.entry(sequence, running[0])
+        if symbol in self._explicit:
+            rank = list(self._explicit).index(symbol)
+            return 1 + 1 / (rank + 2 + terms.add((k + 1) * make("abs", arg) for k, arg in enumerate(args)))
         if (symbol, args) not in self.values:
             name = symbol.name.rstrip("_·") + f"({', '.join(map(show, args))})" * bool(args)
-            self.values[symbol, args] = terms.fresh(terms.var(name, sort), *self.values.values())
-            self.symbols[self.values[symbol, args].data] = symbol
+            while name in self._names:
+                name += "'"
+            self._names.add(name)
+            self.values[symbol, args] = variable = terms.var(name, INTEGER if symbol.sort == INTEGER else REAL)
+            self.symbols[variable] = symbol
         return self.values[symbol, args]
 
     def _extremum(self, term: Term, bound: _Values) -> Term:
@@ -157,7 +161,6 @@ class Instance:
         else:
             members = []
         if not members or len(members) > LONGEST_SUM:
-            self.is_exact = False
             return self._unknown(Symbol(show(self._normal(term))), tuple(value for _, value in bound))
         return make("max" if term.op == "sup" else "min", *(self._at(term, member, bound) for member in members))
 
@@ -165,20 +168,9 @@ class Instance:
         """The values at which a universal hypothesis can matter: those that its functions have been given."""
         if variable.sort == OUTCOME:
             return map(num, range(len(CHANCES) * (1 + len(self._laws))))
-        uses = [
-            (t.data, k)
-            for t in terms.subterms(body)
-            if t.op in ("entry", "call")
-            for k, a in enumerate(t.args)
-            if terms.mentions(a, variable)
-        ]
-        seen = {
-            args[k]: None for symbol, args in list(self.values) for own, k in uses if own == symbol and k < len(args)
-        }
-        self.is_exact &= bool(uses) and not any(
-            own in self.symbols.values() and own not in (s for s, _ in self.values) for own, _ in uses
-        )
-        return list(seen)[:LONGEST_SUM] if seen or variable.sort != INTEGER else map(num, range(1, self.size + 1))
+        uses = [(t.data, k) for t in terms.subterms(body) if t.op in ("entry", "call") for k, a in enumerate(t.args) if terms.mentions(a, variable)]
+        seen = {args[k]: None for symbol, args in list(self.values) for own, k in uses if own == symbol and k < len(args)}
+        return list(seen)[:LONGEST_SUM] or map(num, range(1, self.size + 1))
 
     def _normal(self, term: Term) -> Term:
         with suppress(ArithmeticError):

@@ -1,26 +1,32 @@
-"""Points of a step: many rough ones to screen it and its edits, and one that the kernel confirms."""
+"""Points of a step: a few rough ones to screen it and its edits, and one that the kernel confirms."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from random import Random
 from typing import NamedTuple
 
 from derivations.kernel import terms
-from derivations.kernel.claims import Claim
-from derivations.kernel.definedness import defined, plainly_integer
+from derivations.kernel.claims import Claim, RejectedError
+from derivations.kernel.counterexamples import Counterexample, confirm
+from derivations.kernel.counterexamples import Point as ExactPoint
+from derivations.kernel.definedness import defined
 from derivations.kernel.precision import precision
+from derivations.kernel.proofs import Proof
 from derivations.kernel.terms import INTEGER, IllFormedError, Term, num
-from derivations.search.hunt import DEEP, QUICK, Certifier, Hunt
-from derivations.search.points import Sample, Style, samples
 from derivations.search.points.estimates import UNKNOWN, degree, tester
+from derivations.search.points.spaces import BITS
+from derivations.search.prover import prove
+from derivations.search.slips.draws import Point, Solver
 from derivations.search.slips.instances import Instance
 from derivations.search.witnesses import Witness, witness
 from derivations.theory.readings import Reading
 
-_STYLES = (Style(0.5, 0.8, 0, 0, 0), Style(0.8, 1.3, 0, 0, 0), Style(1.6, 2.5, 0, 0, 0))
-_SIZES = (3, 4)  # of a count, where the hypotheses allow it
+_DECADES = (0.3, 0.3, 0.7, 1.5)  # around 1, for each point of an instance
+_SIZES = (3, 4)  # of a set or a count, where the hypotheses allow it
+_MOST_CONFIRMATIONS = 3
 
 
 class World(NamedTuple):
@@ -28,65 +34,51 @@ class World(NamedTuple):
 
     instance: Instance
     given: tuple[Term, ...]
-    points: tuple[Sample, ...]
+    solver: Solver
+    points: tuple[Point, ...]
 
 
 class Points:
     """Points at which a step is defined, what is `given` holds, and its parameters are positive if they can be."""
 
-    def __init__(self, reading: Reading, given: Sequence[Term], count: int = 3) -> None:
-        self.reading, self.shows, self.count = reading, reading.claim.shows, count
-        self.stated = terms.conjuncts(*given)
-        self.given, self.values = _solved(self.stated)
+    def __init__(self, reading: Reading, given: Sequence[Term]) -> None:
+        self.reading, self.shows, self.given = reading, reading.claim.shows, terms.conjuncts(*given)
 
     @cached_property
     def worlds(self) -> list[World]:
-        return [world for size in _SIZES if (world := self._world(size))]
+        with precision(BITS):
+            first = self._world(_SIZES[0])
+            has_sizes = first and (first.instance.counts or first.instance.has_sets)
+            return [world for world in (first, self._world(_SIZES[1]) if has_sizes else None) if world]
 
     def _world(self, size: int) -> World | None:
         with suppress(ArithmeticError, IllFormedError):
-            shows = terms.substitute(self.shows, self.values)
-            instance = Instance({**self._counts(shows, size), **self.values}, self.reading.operations, size)
+            instance = Instance(self._counts(size), self.reading.operations, size, [self.shows, *self.given])
             small = instance.of(self.shows)
-            stated = [
-                instance.of(formula) for formula in sorted(self.given, key=lambda formula: formula.op == "forall")
-            ]
+            stated = [instance.of(formula) for formula in sorted(self.given, key=lambda h: h.op == "forall")]
             given = terms.conjuncts(*stated, *(c for c in terms.conjuncts(defined(small)) if not c.has_binder))
-            positive = [
-                v > 0
-                for v in instance.values.values()
-                if v.op == "var" and instance.symbols[v.data] in self.reading.positive
-            ]
+            positive = [v > 0 for v, own in instance.symbols.items() if own in self.reading.positive]
             for more in (positive, []) if positive else ([],):
-                if found := samples((*given, *more), [small], self.count, size, _STYLES):
-                    return World(instance, (*given, *more), found)
+                solver, rng = Solver([*given, *more]), Random(size)
+                if first := solver.point(rng, _DECADES[0]) or solver.point(rng, _DECADES[-1]):
+                    others = (solver.point(rng, decades) for decades in _DECADES[1:])
+                    return World(instance, (*given, *more), solver, (first, *filter(None, others)))
         return None
 
-    def _counts(self, shows: Term, size: int) -> dict[Term, Term]:
-        """Small values for what stands in a limit or an index."""
-        parts = list(terms.subterms(shows, *self.given))
+    def _counts(self, size: int) -> dict[Term, Term]:
+        """Small values for what stands in a limit, and then for the indices too."""
+        parts, free = list(terms.subterms(self.shows, *self.given)), terms.all_of(self.shows, *self.given).free
         limits = [limit for part in parts if part.op in ("sum", "product") for limit in part.args[2:]]
         limits += [part.args[2] for part in parts if part.op in ("sup", "inf") and part.args[0].sort == INTEGER]
-        free = terms.all_of(shows, *self.given).free
-        counted = {v for limit in limits for v in terms.variables(limit) & free if terms.is_number(v)}
-        if counted:
-            counted |= {
-                v for part in parts if part.op in ("entry", "call") for v in part.free & free if v.sort == INTEGER
-            }
-        if not counted:
-            return {}
-        plain = [
-            h
-            for h in self.given
-            if h.free & counted and not any(t.op in ("entry", "call") or t.has_binder for t in terms.subterms(h))
-        ]
+        counts = terms.ordered({v for limit in limits for v in terms.variables(limit) & free if terms.is_number(v)})
+        indices = {v for part in parts if part.op in ("entry", "call") for v in part.free & free if v.sort == INTEGER}
+        plain = [h for h in self.given if h.op != "==" and not any(t.op in ("entry", "call") or t.has_binder for t in terms.subterms(h))]
         chosen: dict[Term, Term] = {}
-        for rank, variable in enumerate(
-            sorted(counted, key=lambda v: (v.data.name.islower() and v.data.name not in "nm", v.rank))
-        ):
-            for value in (size + 1 - rank % 2 if rank < 2 else 2, 2, 1, 6, 12, 0):
+        counts.sort(key=lambda v: v.data.name[0] not in "nNTmMKd")
+        for rank, variable in enumerate([*counts, *terms.ordered(indices - {*counts})] if counts else ()):
+            for value in (size + 1 - rank if rank < 2 else 1 + rank % 2, 2, 1, 6, 12, 0):
                 trial = {**chosen, variable: num(value)}
-                if not plain or samples([terms.substitute(h, trial) for h in plain], count=1):
+                if Solver([terms.substitute(h, trial) for h in plain if variable in h.free]).point(Random(0), 0.5) is not None:
                     chosen = trial
                     break
         return chosen
@@ -101,7 +93,7 @@ class Points:
                 continue
             for point in world.points:
                 point.work = 0
-                with precision(point.bits):
+                with precision(BITS):
                     truth = degree(test, point)
                 yield None if truth == UNKNOWN else truth > UNKNOWN
 
@@ -122,23 +114,28 @@ class Points:
 
     def confirmed(self) -> Witness | None:
         """An exact point at which the kernel finds that the hypotheses hold and the step is false."""
-        for instance, given, _ in self.worlds:
+        for instance, given, solver, points in self.worlds:
             claim = Claim((*given, *instance.distinct()), instance.of(self.shows))
-            hunt = Hunt(claim, Certifier(claim))
-            if found := hunt.run(QUICK) or hunt.run(DEEP):
-                point = witness(*found)
-                counts = {v.data.name: value for v, value in instance.counts.items() if value.op == "num"}
-                return None if point.undefined else point._replace(values={**counts, **point.values})
+            with precision(BITS):
+                simple = [point for seed in range(4) if (point := solver.point(Random(seed), 0)) is not None]
+                tests = [tester(formula) for formula in (*claim.given[len(given) :], terms.negation(claim.shows))]
+                failing = [p for p in (*simple, *points) if all(degree(test, p) > UNKNOWN for test in tests)]
+            for point in failing[:_MOST_CONFIRMATIONS]:
+                with suppress(RejectedError, ArithmeticError), precision():
+                    found = _exact(solver.exact(point, terms.all_of(*claim.given, claim.shows).free))
+                    seen = witness(found, confirm(claim, found, _proof))
+                    if not seen.undefined:
+                        counts = {variable.data.name: value for variable, value in instance.counts.items()}
+                        return seen._replace(values={**counts, **instance.formulas(), **seen.values})
         return None
 
 
-def _solved(given: Iterable[Term]) -> tuple[list[Term], dict[Term, Term]]:
-    """The hypotheses but those that define a variable, and the values that these give."""
-    rest, values = list[Term](), dict[Term, Term]()
-    for formula in given:
-        name, value = terms.substitute(formula, values).args if formula.op == "==" else (formula, formula)
-        if name.op == "var" and not terms.mentions(value, name) and (name.sort != INTEGER or plainly_integer(value)):
-            values = {v: terms.substitute(old, {name: value}) for v, old in values.items()} | {name: value}
-        else:
-            rest.append(formula)
-    return [terms.substitute(formula, values) for formula in rest], values
+def _exact(values: dict[Term, Term]) -> Counterexample:
+    nowhere = ExactPoint(Counterexample(()), _proof)
+    return Counterexample(tuple((variable, nowhere.ground(value)) for variable, value in values.items()))
+
+
+def _proof(claim: Claim) -> Proof | None:
+    """Of a tie between irrational numbers."""
+    attempt = prove(claim, (), 0.03)
+    return attempt if isinstance(attempt, Proof) else None

@@ -40,7 +40,7 @@ def _has_strangers(points: Points) -> bool:
             count(arg)
 
     count(points.shows)
-    related = {part.data for h in points.stated if len(quantities(h)) > 1 or h.op == "==" for part in terms.subterms(h)}
+    related = {part.data for h in points.given if len(quantities(h)) > 1 or h.op == "==" for part in terms.subterms(h)}
     return points.shows.op == "==" and sum(n == 1 and symbol not in related for symbol, n in counts.items()) > 1
 
 

@@ -13,9 +13,9 @@ from derivations.audit.results import Counterexample, Result, Step, Verdict
 from derivations.cli import main
 from derivations.kernel.terms import add, make, mul, num, var
 from derivations.lemmas import Citation, Definition, Let
-from derivations.readers.latex.document import read_document
 from derivations.readers.sympy_reader import SympyReader
 from derivations.reports.export import latex
+from tests.readers.reading import readings, steps_in
 from tests.reports.programs import needs_chromium, needs_tex, opened, tex_faults
 from tests.reports.samples import random_relation, shape
 
@@ -149,11 +149,11 @@ def test_definitions_and_choices_are_shown_as_such():
 @pytest.mark.parametrize("fragment", [False, True])
 def test_a_whole_export_reads_back_to_the_same_claims(report, tmp_path, fragment):
     export(report, output=tmp_path / "out.tex", fragment=fragment)
-    steps = read_document(tmp_path / "out.tex")
-    assert [step.problem for step in steps if len(step.readings) != 1] == []
+    steps = steps_in(tmp_path / "out.tex")
+    assert [step.problem for step in steps if len(readings(step)) != 1] == []
     shown = {shape(part) for r in report.results for part in (r.statement, *(step.claim for step in r.steps))}
-    assert {shape(step.readings[0].claim.shows) for step in steps} == shown
-    ninth = next(step.readings[0].claim for step in steps if step.equation == "9")
+    assert {shape(readings(step)[0].claim.shows) for step in steps} == shown
+    ninth = next(readings(step)[0].claim for step in steps if step.equation == "9")
     assert {*map(str, ninth.given)} >= {"n >= 1", "0 < delta", "delta < 1", "y >= 0"}
 
 

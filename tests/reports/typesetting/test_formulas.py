@@ -5,10 +5,10 @@ from flint import fmpq
 from sympy import Abs, Sum, exp, log, pi, sqrt, symbols
 
 from derivations.kernel.operators import OPERATORS
-from derivations.kernel.terms import INTEGER, ONE, PI, UNARY, Symbol, call, entry, make, num, var
+from derivations.kernel.terms import INTEGER, ONE, PI, UNARY, Symbol, all_of, call, entry, make, num, var
 from derivations.lemmas import E, Event, ForAll, Indicator, P, Random, Sup, Surely, words
 from derivations.models.vocabulary import WORDS
-from derivations.readers.latex import read_formula
+from derivations.readers.math.names import Families
 from derivations.readers.sympy_reader import SympyReader
 from derivations.readers.text import Reader
 from derivations.reports.typesetting.boxes import lines
@@ -16,6 +16,7 @@ from derivations.reports.typesetting.formulas import Printer
 from derivations.reports.typesetting.metrics import is_tex, measure
 from derivations.reports.typesetting.notation import NOTATION
 from derivations.reports.typesetting.symbols import Symbols
+from tests.readers.reading import readings, renamed, steps_of, tree
 from tests.reports.samples import random_relation, shape
 
 
@@ -89,19 +90,28 @@ def test_a_name_may_be_tex():
     assert tex(var(r"\Gamma_{\mathbf F}") ** 2) == r"\Gamma_{\mathbf F}^{2}"
 
 
+def read_back(source, table):
+    """In a document that says which of the names are numbers, and which are functions."""
+    heads = {use: table.head(use).tex for use in table.uses}
+    kinds = {"var": "real {}", "entry": "real {}_i", "call": "function {}"}
+    said = "".join(f"% derivations: {kinds[use.op].format(head)}\n" for use, head in heads.items())
+    names = {Families().labelled(tree(head)).text: use.data.name for use, head in heads.items()}
+    found = []
+    for step in steps_of(rf"{said}We have \begin{{align}} & {source} \end{{align}}"):
+        (reading,) = readings(step)
+        found.append(renamed(reading.claim.shows, lambda symbol: names[symbol.name.rstrip("_")]))
+    return all_of(*found)
+
+
 @pytest.mark.parametrize("width", [1000, 30, 16])
 def test_formulas_read_back_to_the_same_terms(width):
     rng = random.Random(width)
     for _ in range(300):
         term = random_relation(rng, 4)
         table = Symbols([term])
-        spellings = {
-            table.head(use).tex + {"var": "", "entry": "_", "call": "()"}[use.op]: use if use.op == "var" else use.data
-            for use in table.uses
-        }
-        source = r" \\ &".join(lines(Printer(table)(term), width))
+        source = r" \\ &\quad ".join(lines(Printer(table)(term), width))
         if r"\operatorname" not in source:  # the last resort for a tall form that cannot fit
-            assert shape(read_formula(source, spellings)) == shape(term), source
+            assert shape(read_back(source, table)) == shape(term), source
 
 
 def test_the_comparison_sees_a_changed_term():

@@ -5,9 +5,9 @@ import pytest
 
 from derivations.errors import InputError
 from derivations.printing import show
-from derivations.readers.latex.document import read_document
+from tests.readers.reading import readings, steps_in
 
-DOCUMENTS = Path(__file__).parent / "documents"
+DOCUMENTS = Path(__file__).parent / "samples"
 LABELS = json.loads((DOCUMENTS / "expected.json").read_text())
 
 
@@ -15,28 +15,28 @@ LABELS = json.loads((DOCUMENTS / "expected.json").read_text())
 def read(tmp_path):
     def read(source, name="paper.tex"):
         (tmp_path / name).write_text(source, "utf-8")
-        return read_document(tmp_path / name)
+        return steps_in(tmp_path / name)
 
     return read
 
 
 def given(step):
-    return [show(formula) for formula in step.readings[0].claim.given]
+    return [show(formula) for formula in readings(step)[0].claim.given]
 
 
 def claims(steps):
-    return [show(step.readings[0].claim.shows) if step.readings else step.problem for step in steps]
+    return [show(readings(step)[0].claim.shows) if readings(step) else step.problem for step in steps]
 
 
 @pytest.mark.parametrize("name", LABELS)
 def test_finds_each_labelled_step_and_no_other(name):
-    assert {str(step.sign.line) for step in read_document(DOCUMENTS / name)} == LABELS[name].keys()
+    assert {str(step.line) for step in steps_in(DOCUMENTS / name)} == LABELS[name].keys()
 
 
 @pytest.mark.parametrize("name", ["journal.tex", "post.md"])
 def test_crlf_and_a_bom_change_nothing(name, tmp_path):
     (tmp_path / name).write_bytes(b"\xef\xbb\xbf" + (DOCUMENTS / name).read_bytes().replace(b"\n", b"\r\n"))
-    clean, saved = ([(step.sign[2:], step.readings) for step in read_document(f / name)] for f in (DOCUMENTS, tmp_path))
+    clean, saved = ([(step.line, step.column, readings(step)) for step in steps_in(f / name)] for f in (DOCUMENTS, tmp_path))
     assert saved == clean
 
 
@@ -101,7 +101,7 @@ def test_hypotheses(read, prose, hypotheses):
     ],
 )
 def test_words_that_leave_a_number_plain(read, prose, is_plain):
-    (reading,) = read(prose + r" Then \[ x \le x^2. \]")[0].readings
+    (reading,) = readings(read(prose + r" Then \[ x \le x^2. \]")[0])
     assert (not reading.obstacle) == is_plain
 
 
@@ -118,13 +118,13 @@ def test_an_equation_on_a_defined_name_is_a_claim(read):
 
 def test_a_step_is_placed_at_its_sign_even_inside_a_macro(read):
     steps = read("\\newcommand{\\eq}[1]{\\[#1\\]}\n\\eq{a\n  \\stackrel{(i)}{\\le} b \\tag{7}}")
-    assert [(step.sign.line, step.sign.column, step.equation) for step in steps] == [(3, 18, "7")]
+    assert [(step.line, step.column, step.equation) for step in steps] == [(3, 18, "7")]
 
 
 def test_the_base_of_the_logarithm_is_read_and_reported(read):
     natural, binary = (read(prose + r" \[ \log x < x \]")[0] for prose in ("", "All logarithms are to base 2."))
     assert claims([natural, binary]) == ["log(x) < x", "log(x)/log(2) < x"]
-    assert natural.remarks == (r"\log is the natural logarithm",)
+    assert natural.conventions == (r"\log is the natural logarithm",)
 
 
 def test_input_and_preamble(read, tmp_path):
@@ -132,7 +132,7 @@ def test_input_and_preamble(read, tmp_path):
     (tmp_path / "part.tex").write_text(r"\[ 1 < \two \]")
     steps = read("% derivations: preamble main.tex\n\\input part \\include{absent}")
     assert claims(steps) == ["1 < 2", "the file `absent` was not found, so it was not read"]
-    assert steps[0].sign.file == str(tmp_path / "part.tex")
+    assert steps[0].file == str(tmp_path / "part.tex")
     assert steps[1].text == ""
 
 
@@ -167,4 +167,4 @@ def test_markdown_prices_and_code_are_no_mathematics(read):
 def test_a_stray_dollar_in_markdown_does_not_stall_the_reader(tmp_path):
     path = tmp_path / "paper.md"
     path.write_text("A stray $" + r"\alpha " * 60 + "\n\n$$ 1 < 2 $$\n")
-    assert claims(read_document(path)) == ["1 < 2"]
+    assert claims(steps_in(path)) == ["1 < 2"]
