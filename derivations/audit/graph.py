@@ -1,7 +1,8 @@
 """Verdicts through the dependency graph of a theory.
 
 Every step is first checked on its own, with what it uses as hypotheses. Verdicts then flow along the edges, so that
-nothing counts as proved that leans on what is not. Last, a counterexample is sought to whatever is left undecided.
+nothing counts as proved that leans on what is not. Last, a counterexample is sought to whatever is left undecided,
+and a contradiction in what each sound result takes on trust.
 """
 
 from __future__ import annotations
@@ -17,10 +18,11 @@ from derivations.audit.leaning import Support, cited, explained, inherited, weig
 from derivations.audit.results import Result, Step, Verdict, verdict_of_proof, worst
 from derivations.audit.runner import Runner
 from derivations.audit.tasks import Examiner, Outcome, examiner
+from derivations.kernel.claims import Claim
 from derivations.printing import show
 from derivations.theory import statements
 from derivations.theory.statements import DISPLAY, Statement, StepId, Theory
-from derivations.theory.tasks import Doubt
+from derivations.theory.tasks import Doubt, Obligation, Trust
 
 _UNDECIDED = (Verdict.GAP, Verdict.NEEDS_FACT, Verdict.OPEN)
 _SETTLED = (Verdict.REFUTED, Verdict.VACUOUS)  # of a statement, whatever its proof
@@ -84,10 +86,20 @@ class _Graph:
         for position, (node, result) in enumerate(zip(self._nodes, self.results, strict=True)):
             if node.assertion and node.conclusion and result.verdict in _UNDECIDED and self._may_fail(node.conclusion):
                 yield _Own(position), Doubt(node.assertion.claim)
+            elif node.assertion and result.verdict.sound and (trust := self._trust(position, node.assertion.claim)):
+                yield _Own(position), trust
             for step in node.steps:
                 is_undecided = self._steps[step.id][1].verdict in _UNDECIDED
                 if step.refutable and is_undecided and not self._outcomes[step.id].hunted:
                     yield step.id, Doubt(step.refutable)
+
+    def _trust(self, position: int, claim: Claim) -> Trust | None:
+        node = self._nodes[position]
+        cited = self._citations[position] | ({position} if node.citation is not None else set())
+        claims = tuple(assertion.claim for k in sorted(cited) if (assertion := self._nodes[k].assertion))
+        obligations = (step.task for step in node.proof if isinstance(step.task, Obligation))
+        instances = tuple(dict.fromkeys(formula for task in obligations for formula in task.instances))
+        return Trust(claim.goal().given, claims, instances) if claims else None
 
     def _may_fail(self, conclusion: statements.Step) -> bool:
         """Not if it was proved from sound results alone: then the statement is true whatever its steps are."""

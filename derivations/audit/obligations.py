@@ -4,30 +4,34 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from derivations.audit.cache import Cache
 from derivations.audit.certificates import settle, suggestion
 from derivations.audit.results import Counterexample, Step, Verdict
 from derivations.audit.tasks import Outcome
 from derivations.audit.workers import Draft
-from derivations.kernel.claims import Claim, RejectedError
+from derivations.kernel.claims import Claim, Goal, RejectedError
+from derivations.kernel.composition import Derivation, Instance
 from derivations.kernel.counterexamples import is_opaque
-from derivations.kernel.proofs import Theorem, replay
-from derivations.kernel.terms import FALSE, Term
+from derivations.kernel.proofs import Proof, Theorem, replay
+from derivations.kernel.terms import FALSE, TRUE, Term, conjuncts, subterms
 from derivations.kernel.verdicts import verdict
 from derivations.lemmas.solving import solve
 from derivations.lemmas.statements import Place
 from derivations.models import search
 from derivations.models.findings import Finding, examine
+from derivations.models.vocabulary.words import word_of
+from derivations.search.contradictions import contradiction_among
 from derivations.search.hints import Hint
 from derivations.search.points import samples
 from derivations.search.prover import contradiction, plain_contradiction, prove
 from derivations.search.scripts import StuckError
 from derivations.search.trimming import trimmed
-from derivations.theory.tasks import Assertion, Doubt, Models, Obligation
+from derivations.theory.tasks import Assertion, Doubt, Models, Obligation, Trust
 
 SEARCH_EFFORT = 0.3  # of the search for a small model
+WORDS_EFFORT = 0.05  # for a citation with words of the vocabulary, which are slow to compute and tried in every run
 
 
 def check_step(obligation: Obligation, cache: Cache | None) -> Outcome | Draft:
@@ -72,23 +76,44 @@ def _prove(obligation: Obligation, cache: Cache | None) -> Theorem:
 
 def check_statement(statement: Assertion, cache: Cache | None) -> Outcome | Draft:
     """`open`, unless a counterexample or a contradiction settles it whatever its proof."""
-    refuted, remark = _on_models(statement.claim, statement.models)
-    if not refuted and statement.is_cited and not is_opaque(statement.claim):
-        return hunt(Doubt(statement.claim), cache) or _unsettled(statement, remark)
-    return refuted or _unsettled(statement, remark)
+    claim = statement.claim
+    refuted, remark = _on_models(claim, statement.models)
+    if not refuted and statement.is_cited and not is_opaque(claim):
+        return hunt(Doubt(claim), cache) or _unsettled(claim, remark)
+    outcome = refuted or _unsettled(claim, remark)
+    if outcome.step.verdict != Verdict.OPEN or not statement.is_cited:
+        return outcome
+    has_words = any(map(word_of, subterms(*claim.given, claim.shows)))
+    return Draft(outcome, lambda: _on_small_models(claim, WORDS_EFFORT if has_words else SEARCH_EFFORT) or outcome)
 
 
-def _unsettled(statement: Assertion, remark: str) -> Outcome:
-    given = statement.claim.given
-    settled = _vacuous(_numeric(given)) or _vacuous(given)
+def _unsettled(claim: Claim, remark: str) -> Outcome:
+    settled = _vacuous(_numeric(claim.given)) or _vacuous(claim.given)
     return settled or Outcome(Step(verdict=Verdict.OPEN, reason=remark.lstrip("; ")))
+
+
+def check_trust(trust: Trust, cache: Cache | None) -> Outcome | None:
+    """Each citation holds for all values of its variables, and so for the functions that go by the same names."""
+    closed = (Derivation(Claim((), TRUE)).used(Instance(c, {}, {}), Claim((), TRUE)) for c in trust.citations)
+    given = conjuncts(*trust.given, *trust.instances, *closed)
+    if not (proof := contradiction_among(given)):
+        return None
+    return _absurd(Goal(given, FALSE), proof, "the citations that it rests on contradict each other, or its hypotheses")
+
+
+def _absurd(goal: Goal, proof: Proof, reason: str) -> Outcome:
+    return Outcome(Step(verdict=Verdict(verdict(goal, replay(goal, proof))), reason=reason))
+
+
+def _on_small_models(claim: Claim, effort: float) -> Outcome | None:
+    finding = search.refute(claim, effort, prover=partial(prove, effort=effort / SEARCH_EFFORT))
+    return _refuted(finding) if finding else None
 
 
 def hunt(doubt: Doubt, cache: Cache | None) -> Outcome | Draft | None:
     claim = doubt.claim
     if is_opaque(claim):
-        finding = search.refute(claim, SEARCH_EFFORT, prover=prove)
-        return _refuted(finding) if finding else None
+        return _on_small_models(claim, SEARCH_EFFORT)
     step = settle(claim, (), cache)
     return _suggesting(Outcome(step, hunted=True), claim, cache) if step.verdict == Verdict.REFUTED else None
 
@@ -99,14 +124,12 @@ def _numeric(given: tuple[Term, ...]) -> tuple[Term, ...]:
 
 @lru_cache(maxsize=256)
 def _vacuous(given: tuple[Term, ...]) -> Outcome | None:
-    """Hypotheses that are not all numeric get only a glance: a point is slow to find for them, and so is a proof."""
     claim, is_numeric = Claim(given, FALSE), _numeric(given) == given
     if not given or (is_numeric and samples(given, count=1)):
         return None
-    if not (proof := contradiction(claim) if is_numeric else plain_contradiction(claim)):
-        return None
-    replay(claim.goal(), proof)
-    return Outcome(Step(verdict=Verdict.VACUOUS, reason="the hypotheses contradict each other"))
+    goal = claim.goal()
+    proof = contradiction(claim) if is_numeric else plain_contradiction(claim) or contradiction_among(goal.given)
+    return proof and _absurd(goal, proof, "the hypotheses contradict each other")
 
 
 def _on_models(claim: Claim, own: Models) -> tuple[Outcome | None, str]:

@@ -11,7 +11,7 @@ from derivations.audit.results import Step
 from derivations.audit.workers import Draft
 from derivations.theory.readings import Readings
 from derivations.theory.statements import StepId
-from derivations.theory.tasks import Assertion, Doubt, Obligation
+from derivations.theory.tasks import Assertion, Doubt, Obligation, Trust
 
 # By name, so that a run imports only what its own tasks need: a document needs no SymPy.
 EXAMINERS: dict[type, str] = {
@@ -19,6 +19,7 @@ EXAMINERS: dict[type, str] = {
     Doubt: "derivations.audit.obligations:hunt",
     Obligation: "derivations.audit.obligations:check_step",
     Readings: "derivations.audit.readings:examine",
+    Trust: "derivations.audit.obligations:check_trust",
 }
 
 

@@ -213,7 +213,12 @@ class Plan:
 
 def _planned(step: Step, goal: Goal, claim: Claim, shown: Claim, by: Reasons, premises: list[Premise]) -> PlannedStep:
     models = models_at(step.model, step.place)
-    obligation = Obligation(goal, claim, shown.given, tuple(premises), tuple(by.hints), tuple(by.moves), models)
+    instances = tuple(
+        p.formula for p, (_, used, _) in zip(premises, by.used, strict=True) if isinstance(used, Instance)
+    )
+    obligation = Obligation(
+        goal, claim, shown.given, tuple(premises), instances, tuple(by.hints), tuple(by.moves), models
+    )
     return PlannedStep(step, obligation, shown, by)
 
 

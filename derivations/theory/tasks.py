@@ -40,6 +40,7 @@ class Obligation:
     claim: Claim
     supposes: tuple[Term, ...]  # the hypotheses that are the step's own
     premises: tuple[Premise, ...]
+    instances: tuple[Term, ...]  # the formulas of those premises that come from other statements
     hints: tuple[tuple[str, tuple[Any, ...]], ...]  # the kind and the arguments of each
     moves: tuple[Move, ...]
     models: Models
@@ -52,6 +53,15 @@ class Assertion:
     claim: Claim
     is_cited: bool
     models: Models
+
+
+@dataclass(frozen=True)
+class Trust:
+    """A statement's hypotheses, and what it takes on trust. If these contradict each other, they prove anything."""
+
+    given: tuple[Term, ...]  # in the total logic
+    citations: tuple[Claim, ...]
+    instances: tuple[Term, ...]  # of the results that it uses, as it uses them
 
 
 @dataclass(frozen=True)

@@ -162,6 +162,30 @@ def test_contradictory_hypotheses_are_vacuous(given):
     assert judged(Lemma("empty", given=given, shows=tau > 0))[0].verdict == "vacuous"
 
 
+def test_a_tail_bound_at_every_threshold_is_vacuous():
+    lemma = Lemma("tail", given=ForAll(t, P(t <= X) <= exp(-(t**2) / 2)), shows=P(X >= -10) <= exp(-50))
+    assert judged(lemma)[0].verdict == "vacuous"
+
+
+def test_a_citation_is_tried_on_small_models():
+    markov = Citation("markov", source="A book", given=[t > 0, E(X) < oo], shows=P(t <= X) <= E(X) / t)
+    heir = Lemma("heir", given=[X >= 0, E(X) <= 1], shows=P(X >= 2) <= E(X) / 2, by=markov(t=2))
+    assert [result.verdict for result in judged(markov, heir)] == ["refuted", "gap"]
+
+
+@pytest.mark.parametrize("is_general", [False, True])
+def test_citations_that_contradict_each_other_prove_nothing(is_general):
+    q = Opaque("q")(t) if is_general else tau
+    above, below = Citation("above", source="A book", shows=q > 1), Citation("below", source="Another", shows=q < 0)
+    at_0 = {t: 0} if is_general else {}
+    one = Lemma("one", shows=q.subs(at_0) > 0, by=above(at_0))
+    both = Lemma("both", shows=tau * x > 7, by=[one, below(at_0)])
+    heir = Lemma("heir", shows=tau * x > 6, by=both)
+    report = check(above, below, one, both, heir)
+    assert [result.verdict for result in report.results] == ["cited", "cited", "cited", "vacuous", "vacuous"]
+    assert report.exit_status() == 1
+
+
 def test_an_impossible_case_does_not_make_a_lemma_vacuous():
     lemma = Lemma("cases", given=x > 1, shows=x**2 > 1)
     lemma.step(x**2 > 1, given=x < 0)

@@ -105,6 +105,13 @@ def countable_union(w: Term, event: Term, budget: Term) -> Term:
 
 
 @fact
+def tails_vanish(w: Term, x: Term, room: Term) -> Term:
+    """A random quantity is finite at every outcome, so that it is large is as unlikely as one pleases."""
+    s, size = _Space(w, room), fresh(var("T"), w, x, room)
+    return implies(room > 0, make("exists", size, s.chance(make("abs", x) >= size) <= room))
+
+
+@fact
 def markov(w: Term, event: Term, x: Term, level: Term) -> Term:
     s = _Space(w, level)
     premises = s.exists(x), s.surely(x >= 0), s.surely(make("implies", event, x >= level))
