@@ -9,19 +9,19 @@ _EXPORTS = {
     "InputError": "derivations.errors",
     "Lemma": "derivations.lemmas",
     "PrecisionError": "derivations.numeric",
-    "Report": "derivations.audit.results",
-    "check": "derivations.audit.targets",
+    "Report": "derivations.reports.report",
+    "check": "derivations.reports.report",
     "export": "derivations.reports.export",
 }
 
 if TYPE_CHECKING:
-    from derivations.audit.results import Report as Report
-    from derivations.audit.targets import check as check
     from derivations.errors import InputError as InputError
     from derivations.lemmas import Lemma as Lemma
     from derivations.numeric import Bound as Bound
     from derivations.numeric import PrecisionError as PrecisionError
     from derivations.reports.export import export as export
+    from derivations.reports.report import Report as Report
+    from derivations.reports.report import check as check
 else:
     __all__ = sorted(_EXPORTS)
 

@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -32,7 +33,7 @@ def imports(path):
     pending = [ast.parse(path.read_text("utf-8"))]
     while pending:
         match pending.pop():
-            case ast.FunctionDef(name=name) if name.startswith(("_repr_", "__repr__", "__str__")):
+            case ast.FunctionDef(name=name) if name.startswith(("_repr_", "__repr__")):
                 pass
             case ast.Import(names=names):
                 yield from (alias.name for alias in names)
@@ -57,6 +58,30 @@ def test_imports_run_one_way():
         and HEIGHTS.get(used, len(LAYERS)) >= HEIGHTS[part_of(path)]
     ]
     assert upward == []
+
+
+def circle_in(paths, root):
+    """Lazy imports count, and so do those for the type checker."""
+    modules = {".".join(p.relative_to(root).with_suffix("").parts).removesuffix(".__init__"): p for p in paths}
+    edges = {
+        module: {name if name in modules else name.rpartition(".")[0] for name in imports(path)} - {module}
+        for module, path in modules.items()
+    }
+    try:
+        TopologicalSorter(edges).prepare()
+    except CycleError as error:
+        return error.args[1]
+    return None
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    assert circle_in(MODULES, PACKAGE.parent) is None
+
+
+def test_a_lazy_circle_would_be_seen(tmp_path):
+    (tmp_path / "a.py").write_text("from b import f")
+    (tmp_path / "b.py").write_text("def f():\n    import a")
+    assert set(circle_in(tmp_path.iterdir(), tmp_path)) == {"a", "b"}
 
 
 def test_the_kernel_uses_no_library_but_the_two_that_are_trusted():

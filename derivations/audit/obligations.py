@@ -20,7 +20,7 @@ from derivations.kernel.verdicts import verdict
 from derivations.lemmas.solving import solve
 from derivations.lemmas.statements import Place
 from derivations.models import search
-from derivations.models.findings import Finding, examine
+from derivations.models.evaluation.findings import Finding, examine
 from derivations.models.vocabulary.words import word_of
 from derivations.search.contradictions import contradiction_among
 from derivations.search.hints import Hint

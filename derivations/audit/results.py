@@ -199,36 +199,3 @@ class Tally:
     @property
     def exit_status(self) -> int:
         return int(self.failures > 0 or bool(self.notices) or (self.strict and self.checked_nothing))
-
-
-@dataclass(frozen=True)
-class Report:
-    """The results of one audit, in the order of its targets."""
-
-    results: tuple[Result, ...]
-
-    def __getitem__(self, id: str) -> Result:
-        """The result with this id, written "source:id" where two sources share it."""
-        found = [result for result in self.results if id in (result.id, f"{result.source}:{result.id}")]
-        if len(found) != 1:
-            raise KeyError(f"{len(found)} results have the id {id!r}")
-        return found[0]
-
-    def __str__(self) -> str:
-        from derivations.reports.terminal import as_text
-
-        return as_text(self)
-
-    def _repr_html_(self) -> str:
-        from derivations.reports.export.notebook import report_html
-
-        return report_html(self)
-
-    def tally(self, strict: bool = False) -> Tally:
-        tally = Tally(strict)
-        for result in self.results:
-            tally.add(result)
-        return tally
-
-    def exit_status(self, strict: bool = False) -> int:
-        return self.tally(strict).exit_status

@@ -10,7 +10,7 @@ from itertools import chain, groupby
 from pathlib import Path
 from types import ModuleType
 
-from derivations.audit.results import Report, Result
+from derivations.audit.results import Result
 from derivations.audit.runner import Runner
 from derivations.errors import InputError, did_you_mean
 from derivations.readers.files.kinds import DOCUMENTS, is_manuscript
@@ -22,16 +22,6 @@ _FILE_AUDITS = {
     ".py": ("lemmas", "audit_program"),
     ".jsonl": ("claims", "audit_claim_file"),
 }
-
-
-def check(*targets: object, timeout: float | None = None, jobs: int | None = None, cache: bool = True) -> Report:
-    """Audit lemmas, files, collections or single results of them; with no target, every installed paper.
-
-    `timeout` is in seconds, for one step: by default $DERIVATIONS_TIMEOUT, or 10.
-    Raises `InputError` for a target that cannot be read.
-    """
-    with Runner(timeout, jobs, cache) as runner:
-        return Report(tuple(audit(targets, runner)))
 
 
 def audit(targets: Sequence[object], runner: Runner) -> Iterator[Result]:

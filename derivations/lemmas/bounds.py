@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from derivations.errors import InputError
+from derivations.kernel.claims import Claim
 from derivations.kernel.terms import (
     INFINITY,
     INTEGER,
@@ -15,19 +18,19 @@ from derivations.kernel.terms import (
     subterms,
     variables,
 )
-from derivations.lemmas.statements import Statement, listed
 from derivations.numeric import Bound
 from derivations.readers.sympy_reader import SympyReader
 
 
-def bound_of(statement: Statement) -> Bound | None:
-    given = statement.claim.given
-    if statement.bounded is not None:
-        reader, (formula, *ranges) = SympyReader(), listed(statement.bounded)
+def bound_of(claim: Claim, stated: list[Any], name: str, warning: str | None) -> Bound | None:
+    """`stated` is the author's own `bound`, if there is one: a formula, and then its ranges."""
+    given = claim.given
+    if stated:
+        reader, (formula, *ranges) = SympyReader(), stated
         term, given = reader.term(formula), (*given, *conjuncts(reader.formula(ranges)))
         if not _is_numeric(term):
             raise InputError(f"the bound {term} is not numeric; name each quantity in it by a symbol")
-    elif (side := _numeric_side(statement.claim.shows)) is not None:
+    elif (side := _numeric_side(claim.shows)) is not None:
         term = side
     else:
         return None
@@ -37,7 +40,7 @@ def bound_of(statement: Statement) -> Bound | None:
             definition = {h.args[0]: h.args[1]}
             term, numeric = substitute(term, definition), [substitute(o, definition) for o in numeric if o is not h]
     inputs = _inputs(term)
-    return Bound(term, [h for h in numeric if _inputs(h) <= inputs], name=statement.id, warning=_warning(statement))
+    return Bound(term, [h for h in numeric if _inputs(h) <= inputs], name=name, warning=warning)
 
 
 def _numeric_side(formula: Term) -> Term | None:
@@ -64,10 +67,3 @@ def _is_finitely_given(term: Term) -> bool:
 
 def _inputs(term: Term) -> set[Symbol]:
     return {v.data for v in variables(term)} | {t.data for t in subterms(term) if t.op == "entry"}
-
-
-def _warning(statement: Statement) -> str | None:
-    if statement.erratum is None and statement.correction is None:
-        return None
-    fault = "is refuted" if statement.erratum is not None else "is not proved as printed"
-    return f"{statement.id} {fault}" + (f"; use {statement.correction.id}" if statement.correction else "")

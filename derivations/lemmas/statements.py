@@ -204,7 +204,13 @@ class Statement(Result):
         from derivations.lemmas.bounds import bound_of
 
         with self.place.blamed():
-            return bound_of(self)
+            return bound_of(self.claim, listed(self.bounded), self.id, self._warning())
+
+    def _warning(self) -> str | None:
+        if self.erratum is None and self.correction is None:
+            return None
+        fault = "is refuted" if self.erratum is not None else "is not proved as printed"
+        return f"{self.id} {fault}" + (f"; use {self.correction.id}" if self.correction else "")
 
 
 class Citation(Statement):

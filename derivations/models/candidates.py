@@ -11,14 +11,14 @@ from flint import fmpq
 
 from derivations.kernel.definedness import plainly_integer
 from derivations.kernel.terms import FORMULA, INTEGER, OUTCOME, REAL, Term, is_number
-from derivations.models.chains import Chain
-from derivations.models.classes import Ball, Finite, Indicators, TotalVariation
-from derivations.models.functions import Curve, Geometric, Observed, PathTable, SumOf
-from derivations.models.kernels import Diagonal, KernelFamily
-from derivations.models.metrics import L1, L2, BoundedLipschitz, Wasserstein
+from derivations.models.chains.finite import Chain
+from derivations.models.chains.functions import Curve, Geometric, Observed, PathTable, SumOf
+from derivations.models.chains.processes import Markov, Mixed, Pool, Process, independent
+from derivations.models.exact.numbers import Vector, dot, unit
+from derivations.models.learning.kernels import Diagonal, KernelFamily
+from derivations.models.metrics.classes import Ball, Finite, Indicators, TotalVariation
+from derivations.models.metrics.generators import L1, L2, BoundedLipschitz, Wasserstein
 from derivations.models.model import CLASS, CURVE, FUNCTION, KERNEL, KERNELS, LAW, POOL, PROCESS, STATISTIC
-from derivations.models.numbers import Vector, dot, unit
-from derivations.models.processes import Markov, Mixed, Pool, Process, independent
 
 LONGEST_TABLE = 4
 _REALS = [fmpq(x) for x in "1 1 1/2 1/2 2 0 -1 1/4 3/4 1/3 2/3 3/5 1/10 9/10 1/100 3/2 3 4 10 -2 -1/2".split()]  # noqa: SIM905

@@ -16,10 +16,10 @@ from flint import arb, fmpq
 
 from derivations.errors import InputError
 from derivations.kernel.enclosures import OutOfReachError, power
-from derivations.models.chains import Chain
-from derivations.models.classes import Between, FunctionClass
-from derivations.models.kernels import KernelBall
-from derivations.models.numbers import (
+from derivations.models.chains.finite import Chain
+from derivations.models.chains.outcomes import Outcome
+from derivations.models.chains.processes import Markov, Options
+from derivations.models.exact.numbers import (
     MOST_STATES,
     ONE,
     ZERO,
@@ -40,8 +40,8 @@ from derivations.models.numbers import (
     same,
     smallest,
 )
-from derivations.models.outcomes import Outcome
-from derivations.models.processes import Markov, Options
+from derivations.models.learning.kernels import KernelBall
+from derivations.models.metrics.classes import Between, FunctionClass
 
 
 class JumpChain(Chain):

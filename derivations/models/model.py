@@ -9,12 +9,12 @@ from flint import fmpq
 
 from derivations.errors import InputError
 from derivations.kernel.terms import FORMULA, INTEGER, OUTCOME, REAL, Symbol
-from derivations.models.chains import Chain, chain
-from derivations.models.classes import Finite, FunctionClass
-from derivations.models.functions import Curve, Geometric, Observed, PathTable, SumOf
-from derivations.models.kernels import KernelFamily
-from derivations.models.numbers import Unlisted, describe, flat, law, listed, natural, number, vector
-from derivations.models.processes import Pool, Process
+from derivations.models.chains.finite import Chain, chain
+from derivations.models.chains.functions import Curve, Geometric, Observed, PathTable, SumOf
+from derivations.models.chains.processes import Pool, Process
+from derivations.models.exact.numbers import Unlisted, describe, flat, law, listed, natural, number, vector
+from derivations.models.learning.kernels import KernelFamily
+from derivations.models.metrics.classes import Finite, FunctionClass
 
 STATE, FUNCTION, LAW, KERNEL, PROCESS = "state", "function", "law", "kernel", "process"
 CLASS, POOL, KERNELS, STATISTIC, CURVE = "class", "pool", "kernels", "statistic", "curve"

@@ -34,11 +34,12 @@ from derivations.kernel.terms import (
     subterms,
 )
 from derivations.models.candidates import Draws
-from derivations.models.evaluator import ModelEvaluator, symbols
-from derivations.models.findings import Finding, examine, solved
+from derivations.models.evaluation.base import symbols
+from derivations.models.evaluation.evaluator import ModelEvaluator
+from derivations.models.evaluation.findings import Finding, examine, solved
+from derivations.models.evaluation.residuals import Prover
+from derivations.models.exact.numbers import LEAST_BITS, ends
 from derivations.models.model import KERNEL, LAW, POOL, PROCESS, READERS, Model
-from derivations.models.numbers import LEAST_BITS, ends
-from derivations.models.residuals import Prover
 from derivations.rewriting import MIRRORED
 
 SIZES = ((2, 1), (2, 2), (2, 3), (3, 2), (3, 4), (4, 3), (2, 8), (2, 30), (2, 100), (2, 400))  # states, horizon

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from derivations.errors import InputError
-from derivations.models.bandits import opening
-from derivations.models.numbers import Vector, natural
-from derivations.models.processes import Markov
+from derivations.models.chains.processes import Markov
+from derivations.models.exact.numbers import Vector, natural
+from derivations.models.learning.bandits import opening
 
 Floats: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.int64]

@@ -12,7 +12,7 @@ from typing import IO
 from rich.console import Console
 from rich.text import Text
 
-from derivations.audit.results import Counterexample, Report, Result, Step, Tally, Verdict
+from derivations.audit.results import Counterexample, Result, Step, Tally, Verdict
 from derivations.errors import printable
 from derivations.kernel.terms import Term
 from derivations.printing import show
@@ -94,12 +94,12 @@ class Terminal:
         self.console.print(Text("\n").join(lines))
 
 
-def as_text(report: Report) -> str:
+def as_text(results: Iterable[Result]) -> str:
     text = StringIO()
     terminal = Terminal(text, plain=True)
-    for result in report.results:
+    for result in results:
         terminal.result(result)
-    terminal.summary(report.tally())
+    terminal.summary(terminal.seen)
     return text.getvalue().rstrip()
 
 

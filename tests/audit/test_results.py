@@ -1,6 +1,7 @@
 import pytest
 
-from derivations.audit.results import Report, Result, Step, Verdict, verdict_of_proof, worst
+from derivations.audit.results import Result, Step, Verdict, verdict_of_proof, worst
+from derivations.reports.report import Report
 
 
 def result(verdict, *steps, id="lemma", source="paper", **more):

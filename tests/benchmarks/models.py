@@ -3,7 +3,7 @@
 from time import process_time
 
 from derivations.models import Dudley, Markov, concentrability, search, sum_law
-from derivations.models.findings import examine
+from derivations.models.evaluation.findings import examine
 from tests.models import statements, test_papers
 from tests.models.test_chains import flip, random_chain
 

@@ -9,8 +9,8 @@ from flint import fmpq
 from derivations.errors import InputError
 from derivations.kernel.enclosures import OutOfReachError
 from derivations.models import UCB, Chain, Markov, QuadraticLoss, Wasserstein, independent
-from derivations.models.numbers import dot
-from derivations.models.outcomes import outcomes
+from derivations.models.chains.outcomes import outcomes
+from derivations.models.exact.numbers import dot
 from derivations.models.simulations import averaged_sgd, erm_excess, floats, paths, ucb_m
 from derivations.models.vocabulary import algorithms
 

@@ -10,7 +10,7 @@ from flint import arb, fmpq
 
 from derivations.errors import InputError
 from derivations.models import Chain, JumpChain, Markov, Mixed, Pool, sum_law
-from derivations.models.numbers import TooLargeError, number
+from derivations.models.exact.numbers import TooLargeError, number
 
 
 def flip(p):

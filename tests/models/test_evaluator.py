@@ -21,12 +21,12 @@ from derivations.models import (
     Markov,
     Model,
     Observed,
-    additive,
     independent,
     rademacher,
 )
-from derivations.models.evaluator import ModelEvaluator
-from derivations.models.findings import examine
+from derivations.models.evaluation import additive
+from derivations.models.evaluation.evaluator import ModelEvaluator
+from derivations.models.evaluation.findings import examine
 from derivations.models.vocabulary import WORDS, word
 from tests.models.statements import (
     Abs,

@@ -6,7 +6,7 @@ from sympy import Abs, Eq, Min, Rational, Sum, symbols
 from derivations.lemmas import E, ForAll, P, Sup, Surely
 from derivations.lemmas import words as w
 from derivations.models import Chain, Curve, KernelFamily, Mixed, Model, Pool
-from derivations.models.findings import examine
+from derivations.models.evaluation.findings import examine
 from derivations.readers.sympy_reader import SympyReader
 
 i, j, l = symbols("i j l", integer=True)

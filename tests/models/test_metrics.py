@@ -9,8 +9,9 @@ from flint import arb, fmpq
 from derivations import models
 from derivations.errors import InputError
 from derivations.kernel.enclosures import OutOfReachError
-from derivations.models import Chain, Markov, concentrability, dobrushin_sum, programs
-from derivations.models.numbers import TooLargeError, dot, minus, times, unit
+from derivations.models import Chain, Markov, concentrability, dobrushin_sum
+from derivations.models.exact import programs
+from derivations.models.exact.numbers import TooLargeError, dot, minus, times, unit
 from tests.models.test_chains import flip, random_chain
 
 POINTS, PI = [0, "1/2", 3], [fmpq(1, 6), fmpq(1, 3), fmpq(1, 2)]

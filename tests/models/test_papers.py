@@ -21,7 +21,7 @@ from derivations.models import (
     Model,
     SumOf,
 )
-from derivations.models.findings import examine
+from derivations.models.evaluation.findings import examine
 from tests.models.statements import (
     STATIONARY,
     Abs,

@@ -9,8 +9,9 @@ from random import Random
 import pytest
 
 from derivations.kernel.terms import Symbol, all_of, call, implies, make, num, var
-from derivations.models import Markov, Model, Observed, additive
-from derivations.models.evaluator import ModelEvaluator
+from derivations.models import Markov, Model, Observed
+from derivations.models.evaluation import additive
+from derivations.models.evaluation.evaluator import ModelEvaluator
 from derivations.models.vocabulary.states import sign
 
 ROWS, START, VALUES = [[Fraction(1, 3), Fraction(2, 3)], [1, 0]], [Fraction(1, 4), Fraction(3, 4)], [-1, 2]

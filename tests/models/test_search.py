@@ -18,7 +18,7 @@ from derivations.kernel.terms import (
     var,
 )
 from derivations.models import Geometric, Model
-from derivations.models.findings import examine
+from derivations.models.evaluation.findings import examine
 from derivations.models.search import instance, refute
 from derivations.search.prover import prove
 from tests.models.statements import (

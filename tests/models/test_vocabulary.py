@@ -19,7 +19,7 @@ from derivations.models import (
     Wasserstein,
     independent,
 )
-from derivations.models.findings import examine
+from derivations.models.evaluation.findings import examine
 from derivations.models.vocabulary import WORDS
 from tests.models.statements import Abs, E, F, K, P, Pr, X, f, f_at, i, k, mu, n, omega, phi, pi, total, w, x, y
 from tests.models.test_chains import flip, random_chain

@@ -13,8 +13,8 @@ from derivations.lemmas import Citation, Lemma, results_of
 from derivations.lemmas.plans import Plan
 from derivations.lemmas.solving import solve
 from derivations.models import QuadraticLoss, TotalVariation
-from derivations.models.findings import examine
-from derivations.models.numbers import dot
+from derivations.models.evaluation.findings import examine
+from derivations.models.exact.numbers import dot
 from derivations.search.scripts import StuckError
 from proofs_checked import markov_hoeffding
 from proofs_checked.markov_hoeffding.applications import models, regret

@@ -30,7 +30,7 @@ from derivations.models import (
     search,
     sum_law,
 )
-from derivations.models.findings import examine
+from derivations.models.evaluation.findings import examine
 from derivations.readers.sympy_reader import SympyReader
 from derivations.search.scripts import StuckError
 from proofs_checked import markov_hoeffding

@@ -7,7 +7,7 @@ from flint import arb, ctx
 from derivations.kernel.claims import Claim
 from derivations.lemmas import Citation, results_of
 from derivations.models import Chain, Curve, KernelFamily, Markov, Mixed, Model, Observed, Pool, SumOf, search
-from derivations.models.findings import examine
+from derivations.models.evaluation.findings import examine
 from derivations.search.prover import prove
 from proofs_checked import mixed_mkl
 from proofs_checked.mixed_mkl.instances import coin, flip

@@ -5,11 +5,12 @@ from dataclasses import replace
 import pytest
 
 from derivations import export
-from derivations.audit.results import Counterexample, Report, Result, Step, Verdict, result_of_step, worst
+from derivations.audit.results import Counterexample, Result, Step, Verdict, result_of_step, worst
 from derivations.kernel.terms import num
 from derivations.readers.text import Reader
 from derivations.reports import progress
 from derivations.reports.json_report import write_json
+from derivations.reports.report import Report
 from derivations.reports.terminal import Terminal
 
 read = Reader().relation

@@ -8,15 +8,15 @@ from typing import NamedTuple
 from flint import fmpq
 
 from derivations.kernel.terms import FORMULA, INTEGER, OUTCOME, REAL
-from derivations.models.bandits import UCB
-from derivations.models.chains import Chain
-from derivations.models.classes import FunctionClass, TotalVariation
-from derivations.models.losses import QuadraticLoss
-from derivations.models.metrics import Wasserstein
+from derivations.models.chains.finite import Chain
+from derivations.models.chains.outcomes import Outcome
+from derivations.models.chains.processes import Markov, Process
+from derivations.models.exact.numbers import Number, Vector, at_most, dot, is_exact, largest, matrix, natural, same
+from derivations.models.learning.bandits import UCB
+from derivations.models.learning.losses import QuadraticLoss
+from derivations.models.metrics.classes import FunctionClass, TotalVariation
+from derivations.models.metrics.generators import Wasserstein
 from derivations.models.model import CLASS, FUNCTION, KERNEL, LAW, PROCESS, READERS, STATE, instance_of
-from derivations.models.numbers import Number, Vector, at_most, dot, is_exact, largest, matrix, natural, same
-from derivations.models.outcomes import Outcome
-from derivations.models.processes import Markov, Process
 from derivations.models.vocabulary.chains import same_chain
 from derivations.models.vocabulary.generators import METRIC
 from derivations.models.vocabulary.states import listed_value

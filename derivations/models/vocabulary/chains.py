@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import Counter
 
 from derivations.kernel.terms import FORMULA, INTEGER, OUTCOME, REAL
-from derivations.models.chains import Chain
+from derivations.models.chains.finite import Chain
+from derivations.models.chains.outcomes import Outcome
+from derivations.models.chains.processes import Markov, Mixed, Pool, Process
+from derivations.models.chains.sums import joint_law
+from derivations.models.exact.numbers import ZERO, Number, Vector, at_most, is_exact, same, times, unit
 from derivations.models.jumps import Jumps
 from derivations.models.model import FUNCTION, KERNEL, LAW, POOL, PROCESS, STATE
-from derivations.models.numbers import ZERO, Number, Vector, at_most, is_exact, same, times, unit
-from derivations.models.outcomes import Outcome
-from derivations.models.processes import Markov, Mixed, Pool, Process
-from derivations.models.sums import joint_law
 from derivations.models.vocabulary.states import listed_value
 from derivations.models.vocabulary.words import certified, word
 

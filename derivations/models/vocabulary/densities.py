@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from derivations.kernel.terms import FORMULA, REAL
-from derivations.models import metrics
 from derivations.models.candidates import GENERATORS
-from derivations.models.chains import Chain
+from derivations.models.chains.finite import Chain
+from derivations.models.exact.numbers import ZERO, Number, Vector, dot, magnitude, root, same, scaled, times, vector
+from derivations.models.metrics import generators as metrics
 from derivations.models.model import KERNEL, LAW, READERS
-from derivations.models.numbers import ZERO, Number, Vector, dot, magnitude, root, same, scaled, times, vector
 from derivations.models.vocabulary.states import dominated
 from derivations.models.vocabulary.words import certified, word
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 from functools import cache
 
 from derivations.kernel.terms import FORMULA, REAL
-from derivations.models import series
 from derivations.models.candidates import GENERATORS
-from derivations.models.chains import Chain
-from derivations.models.classes import Ball, FunctionClass, Maximal
-from derivations.models.metrics import L1, L2, BoundedLipschitz, Wasserstein
+from derivations.models.chains.finite import Chain
+from derivations.models.exact.numbers import ONE, Number, Vector, at_most, largest, same, unit
+from derivations.models.metrics import series
+from derivations.models.metrics.classes import Ball, FunctionClass, Maximal
+from derivations.models.metrics.generators import L1, L2, BoundedLipschitz, Wasserstein
 from derivations.models.model import CLASS, FUNCTION, KERNEL, LAW, READERS
-from derivations.models.numbers import ONE, Number, Vector, at_most, largest, same, unit
 from derivations.models.vocabulary.metrics import concentrable
 from derivations.models.vocabulary.words import Space, certified, word
 

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from derivations.kernel.terms import FORMULA, INTEGER, OUTCOME, REAL
-from derivations.models import averages
-from derivations.models.classes import FunctionClass
-from derivations.models.functions import Curve
+from derivations.models.chains.functions import Curve
+from derivations.models.chains.outcomes import Outcome
+from derivations.models.chains.processes import Process, independent
+from derivations.models.exact.numbers import ONE, ZERO, Number, Vector, at_most, largest, magnitude, natural
 from derivations.models.jumps import Jumps
-from derivations.models.kernels import KernelBall, KernelFamily
+from derivations.models.learning import averages
+from derivations.models.learning.kernels import KernelBall, KernelFamily
+from derivations.models.metrics.classes import FunctionClass
 from derivations.models.model import CLASS, CURVE, KERNELS, LAW, PROCESS, STATE
-from derivations.models.numbers import ONE, ZERO, Number, Vector, at_most, largest, magnitude, natural
-from derivations.models.outcomes import Outcome
-from derivations.models.processes import Process, independent
 from derivations.models.vocabulary.states import listed_value
 from derivations.models.vocabulary.words import certified, word
 

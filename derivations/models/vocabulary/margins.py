@@ -7,13 +7,13 @@ from itertools import pairwise, product
 from typing import Any
 
 from derivations.kernel.terms import INTEGER, OUTCOME, REAL
-from derivations.models.classes import MOST_MEMBERS, Finite, FunctionClass
-from derivations.models.functions import Curve
-from derivations.models.kernels import KernelFamily
+from derivations.models.chains.functions import Curve
+from derivations.models.chains.outcomes import Outcome
+from derivations.models.chains.processes import Process
+from derivations.models.exact.numbers import ONE, Number, Vector, describe, largest, smallest, total, unit
+from derivations.models.learning.kernels import KernelFamily
+from derivations.models.metrics.classes import MOST_MEMBERS, Finite, FunctionClass
 from derivations.models.model import CLASS, CURVE, FUNCTION, KERNELS, LAW, PROCESS, STATISTIC
-from derivations.models.numbers import ONE, Number, Vector, describe, largest, smallest, total, unit
-from derivations.models.outcomes import Outcome
-from derivations.models.processes import Process
 from derivations.models.vocabulary.words import Space, certified, word
 
 MOST_SIGNS = 4  # they are enumerated anew at each outcome

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from derivations.kernel.terms import FORMULA, REAL
-from derivations.models import series
-from derivations.models.chains import Chain
-from derivations.models.classes import Ball, FunctionClass, Indicators, InfiniteError, Maximal, TotalVariation
+from derivations.models.chains.finite import Chain
+from derivations.models.exact.numbers import ONE, Number, Unlisted, Vector, at_most, scaled, smallest
 from derivations.models.jumps import unlisted_member
-from derivations.models.metrics import L1, L2, WeightedBall
+from derivations.models.metrics import series
+from derivations.models.metrics.classes import Ball, FunctionClass, Indicators, InfiniteError, Maximal, TotalVariation
+from derivations.models.metrics.generators import L1, L2, WeightedBall
 from derivations.models.model import CLASS, FUNCTION, KERNEL, LAW
-from derivations.models.numbers import ONE, Number, Unlisted, Vector, at_most, scaled, smallest
 from derivations.models.vocabulary.words import Space, certified, word
 
 _BALL, _INDICATORS, _SPAN_BALL = Ball(), Indicators(), TotalVariation()

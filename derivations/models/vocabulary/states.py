@@ -8,11 +8,11 @@ from flint import fmpq
 
 from derivations.errors import InputError
 from derivations.kernel.terms import FORMULA, INTEGER, OUTCOME, REAL
-from derivations.models import numbers
-from derivations.models.functions import PathTable, SumOf
-from derivations.models.jumps import AnyState, Fresh, Jumps, Times, Visited, is_uniform, unlisted_mean, value_at
-from derivations.models.model import FUNCTION, LAW, PROCESS, STATE, STATISTIC
-from derivations.models.numbers import (
+from derivations.models.chains.functions import PathTable, SumOf
+from derivations.models.chains.outcomes import Outcome
+from derivations.models.chains.processes import Process, options
+from derivations.models.exact import numbers
+from derivations.models.exact.numbers import (
     HALF,
     ONE,
     ZERO,
@@ -26,8 +26,8 @@ from derivations.models.numbers import (
     root,
     same,
 )
-from derivations.models.outcomes import Outcome
-from derivations.models.processes import Process, options
+from derivations.models.jumps import AnyState, Fresh, Jumps, Times, Visited, is_uniform, unlisted_mean, value_at
+from derivations.models.model import FUNCTION, LAW, PROCESS, STATE, STATISTIC
 from derivations.models.vocabulary.words import Space, certified, word
 
 

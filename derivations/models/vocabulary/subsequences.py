@@ -8,10 +8,10 @@ from typing import Any
 
 from derivations.kernel.enclosures import OutOfReachError
 from derivations.kernel.terms import FORMULA, INTEGER, REAL
-from derivations.models.chains import Chain
+from derivations.models.chains.finite import Chain
+from derivations.models.chains.processes import Markov, Mixed, Options, Pool, Process, independent
+from derivations.models.exact.numbers import Number, Vector, same, times
 from derivations.models.model import KERNEL, LAW, POOL, PROCESS
-from derivations.models.numbers import Number, Vector, same, times
-from derivations.models.processes import Markov, Mixed, Options, Pool, Process, independent
 from derivations.models.vocabulary.chains import fixed_design, mixed_sequence, same_chain
 from derivations.models.vocabulary.words import certified, word
 

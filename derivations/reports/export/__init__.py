@@ -9,9 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from derivations.audit.results import Report
-from derivations.audit.targets import check, collection_names
+from derivations.audit.targets import collection_names
 from derivations.errors import InputError
+from derivations.reports.report import Report, check
 
 FORMATS = {".tex": "latex", ".html": "html", ".htm": "html"}
 NARROWEST, WIDEST = 150, 2000  # points

@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from math import inf
 from pathlib import PurePath
 
-from derivations.audit.results import Report, Result, Verdict
+from derivations.audit.results import Result, Verdict
 from derivations.audit.targets import collection, collection_names
 from derivations.kernel.terms import Term, subterms
 from derivations.models.vocabulary.words import word_of
 from derivations.reports.digests import LONG_REPORT, assumed, counted, finding, terms_of
 from derivations.reports.export.blocks import Inline, Key, Reference, Strong, Table, series
+from derivations.reports.report import Report
 
 MEANINGS = {
     Verdict.REFUTED: "there is an exact counterexample",

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from derivations.audit.results import Report, Result, Verdict
+from derivations.audit.results import Result, Verdict
 from derivations.kernel.claims import Claim
 from derivations.kernel.counterexamples import is_opaque
 from derivations.kernel.terms import INTEGER, TRUE
@@ -33,6 +33,7 @@ from derivations.reports.export.catalogue import (
 )
 from derivations.reports.export.errata import errata
 from derivations.reports.export.outline import Outline, glossary, reads_back
+from derivations.reports.report import Report
 from derivations.reports.typesetting import text
 from derivations.reports.typesetting.boxes import Box, lines
 from derivations.reports.typesetting.metrics import measure

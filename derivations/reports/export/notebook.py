@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from derivations.audit.results import Report, Result, Verdict
+from derivations.audit.results import Result, Verdict
 from derivations.kernel.terms import INTEGER, make
 from derivations.lemmas import statements
 from derivations.numeric import Bound
@@ -11,6 +11,7 @@ from derivations.reports.export.catalogue import Catalogue, name_of
 from derivations.reports.export.elements import element
 from derivations.reports.export.outline import Outline
 from derivations.reports.export.page import WIDTH, Writer, snippet
+from derivations.reports.report import Report
 from derivations.reports.typesetting.boxes import lines, listed
 from derivations.reports.typesetting.formulas import Printer, conditions
 from derivations.reports.typesetting.symbols import Symbols

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from importlib.resources import files
 from xml.etree.ElementTree import Element, tostring
 
-from derivations.audit.results import Report, Result, Verdict
+from derivations.audit.results import Result, Verdict
 from derivations.reports.export.blocks import (
     Block,
     Display,
@@ -24,6 +24,7 @@ from derivations.reports.export.elements import Content, element
 from derivations.reports.export.errata import errata
 from derivations.reports.export.outline import Outline, glossary
 from derivations.reports.export.plots import plot
+from derivations.reports.report import Report
 from derivations.reports.typesetting.boxes import Box, lines
 from derivations.reports.typesetting.mathml import mathml
 

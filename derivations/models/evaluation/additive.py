@@ -5,19 +5,17 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from flint import fmpq
 
 from derivations.errors import InputError
 from derivations.kernel.terms import BINDERS, INFINITY, Term, is_number, mentions, rebuilt, var
-from derivations.models.numbers import ZERO, Number, TooLargeError
-from derivations.models.outcomes import NotLocalError, Probe
-from derivations.models.processes import Process
-from derivations.models.sums import joint_law
-
-if TYPE_CHECKING:
-    from derivations.models.evaluator import ModelEvaluator
+from derivations.models.chains.outcomes import NotLocalError, Probe
+from derivations.models.chains.processes import Process
+from derivations.models.chains.sums import joint_law
+from derivations.models.evaluation.base import BaseEvaluator
+from derivations.models.exact.numbers import ZERO, Number, TooLargeError
 
 SHORTEST_HORIZON = 5  # below which enumeration is as quick
 
@@ -37,7 +35,7 @@ class _Summand(NamedTuple):
     position: fmpq | None = None
 
 
-def reduce_to_sums(evaluator: ModelEvaluator, outcome: Term, body: Term) -> Reduced | None:
+def reduce_to_sums(evaluator: BaseEvaluator, outcome: Term, body: Term) -> Reduced | None:
     """None if the term is not of that kind."""
     shape = _shape(outcome, body)
     try:
@@ -76,7 +74,7 @@ def _abstract(term: Term, outcome: Term, bound: frozenset[Term], pieces: dict[Te
     )
 
 
-def _reduce(evaluator: ModelEvaluator, outcome: Term, body: Term, pieces: dict[Term, Term]) -> Reduced | None:
+def _reduce(evaluator: BaseEvaluator, outcome: Term, body: Term, pieces: dict[Term, Term]) -> Reduced | None:
     by_place: dict[tuple[Process, int], list[_Summand]] = defaultdict(list)
     fixed = [ZERO] * len(pieces)
     for summand in _summands(evaluator, pieces):
@@ -103,7 +101,7 @@ def _reduce(evaluator: ModelEvaluator, outcome: Term, body: Term, pieces: dict[T
     return Reduced(body, tuple(pieces.values()), masses)
 
 
-def _summands(evaluator: ModelEvaluator, pieces: Mapping[Term, Term]) -> list[_Summand]:
+def _summands(evaluator: BaseEvaluator, pieces: Mapping[Term, Term]) -> list[_Summand]:
     summands = []
     for coordinate, piece in enumerate(pieces):
         if piece.op == "sum":
@@ -113,7 +111,7 @@ def _summands(evaluator: ModelEvaluator, pieces: Mapping[Term, Term]) -> list[_S
     return summands
 
 
-def _value(evaluator: ModelEvaluator, outcome: Term, summand: _Summand, probe: Probe) -> fmpq:
+def _value(evaluator: BaseEvaluator, outcome: Term, summand: _Summand, probe: Probe) -> fmpq:
     bindings = {outcome: probe} | ({} if summand.variable is None else {summand.variable: summand.position})
     with evaluator.at(bindings):
         value = evaluator.value(summand.term)

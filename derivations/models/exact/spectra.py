@@ -8,7 +8,7 @@ from flint import acb_mat, fmpq_mat
 
 from derivations.errors import InputError
 from derivations.kernel.enclosures import UnknownError
-from derivations.models.numbers import ZERO, Matrix, Number, Vector, dot, is_exact, largest, matrix, root
+from derivations.models.exact.numbers import ZERO, Matrix, Number, Vector, dot, is_exact, largest, matrix, root
 
 
 class Eigenvalue(NamedTuple):

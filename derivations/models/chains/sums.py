@@ -9,8 +9,9 @@ from typing import Any
 from flint import fmpq
 
 from derivations.errors import InputError
-from derivations.models.generating import Layer, Sums, convolve
-from derivations.models.numbers import (
+from derivations.models.chains.generating import Layer, Sums, convolve
+from derivations.models.chains.processes import Process
+from derivations.models.exact.numbers import (
     Number,
     TooLargeError,
     at_most,
@@ -24,7 +25,6 @@ from derivations.models.numbers import (
     total,
     vector,
 )
-from derivations.models.processes import Process
 
 MOST_WORK = 3 * 10**9  # machine words of coefficients that are touched, about a quarter of a minute
 MOST_MOVES = 2 * 10**6

@@ -10,7 +10,7 @@ from flint import arb
 
 from derivations.kernel.enclosures import Evaluator, UnknownError
 from derivations.kernel.terms import Term
-from derivations.models.numbers import TooLargeError
+from derivations.models.exact.numbers import TooLargeError
 
 
 class ScopedEvaluator(Evaluator):

@@ -8,9 +8,9 @@ from typing import Any
 from flint import arb, fmpq
 
 from derivations.errors import InputError
-from derivations.models.numbers import Number, at_most, describe, listed, natural, number, root, total, vector
-from derivations.models.outcomes import Outcome
-from derivations.models.processes import Markov
+from derivations.models.chains.outcomes import Outcome
+from derivations.models.chains.processes import Markov
+from derivations.models.exact.numbers import Number, at_most, describe, listed, natural, number, root, total, vector
 
 
 def opening(time: int, arms: int, plays: int) -> list[int]:

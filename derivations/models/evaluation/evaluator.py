@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from functools import lru_cache
 from typing import Any
 
 from flint import fmpq
@@ -22,70 +21,38 @@ from derivations.kernel.terms import (
     INTEGER,
     OUTCOME,
     TRUE,
-    Symbol,
     Term,
     is_comparison,
     is_number,
     mentions,
     subterms,
 )
-from derivations.models import suprema
-from derivations.models.additive import reduce_to_sums
-from derivations.models.domains import domain
-from derivations.models.filtration import relates_to_level
-from derivations.models.functions import Curve, Geometric, Observed
-from derivations.models.jumps import AnyState, Jumps, Times
-from derivations.models.model import CLASS, CURVE, FUNCTION, KERNEL, LAW, PROCESS, READERS, Model, Table, leaves
-from derivations.models.numbers import ZERO, Flat, Number, TooLargeError, ends, hull, same, total
-from derivations.models.outcomes import Outcome, outcomes
-from derivations.models.processes import Process
-from derivations.models.scopes import ScopedEvaluator
-from derivations.models.sums import MOST_WORK as MOST_TABLE_WORK
-from derivations.models.vocabulary import Space, Word
+from derivations.models.chains.functions import Curve, Geometric, Observed
+from derivations.models.chains.outcomes import Outcome, outcomes
+from derivations.models.chains.processes import Process
+from derivations.models.evaluation import suprema
+from derivations.models.evaluation.additive import reduce_to_sums
+from derivations.models.evaluation.base import BaseEvaluator
+from derivations.models.evaluation.domains import domain
+from derivations.models.evaluation.filtration import relates_to_level
+from derivations.models.exact.numbers import ZERO, Flat, Number, TooLargeError, ends, hull, same, total
+from derivations.models.jumps import AnyState, Times
+from derivations.models.model import CLASS, CURVE, FUNCTION, KERNEL, LAW, PROCESS, READERS, Table
+from derivations.models.vocabulary import Word
 from derivations.models.vocabulary.chains import same_chain
 from derivations.models.vocabulary.states import state
 from derivations.models.vocabulary.words import certified, word_of
 
-MOST_WORK = 1_000_000  # bindings of a variable, about half a minute
 REFUSAL_WORK = 2_000  # what a slow word is taken to have spent before it gives up
 
 
-@lru_cache(maxsize=256)
-def symbols(*terms: Term) -> tuple[Symbol, ...]:
-    """Those that are free in the terms, apart from the vocabulary."""
-    found = [t.data for t in subterms(*terms) if t.op in ("call", "entry") and not word_of(t)]
-    free = [v.data for term in terms for v in ([term] if term.op == "var" else term.free)]
-    return tuple(sorted({*found, *free}))
-
-
-class ModelEvaluator(ScopedEvaluator):
+class ModelEvaluator(BaseEvaluator):
     """Evaluates these terms, and their parts, on the model.
 
     With `presuming_defined`, answers are right provided the term is defined. That is enough for a conclusion, which
     fails if it is undefined, and it lets one witness settle a quantifier over an infinite set. Hypotheses get no such
     benefit. `TooLargeError` is raised when the work runs out.
     """
-
-    def __init__(self, model: Model, terms: Iterable[Term], work: int = MOST_WORK) -> None:
-        super().__init__(work)
-        self.given, size = model.read(symbols(*terms))
-        parts = [getattr(leaf, "process", leaf) for value in self.given.values() for leaf in leaves(value)]
-        self.jumps = list(dict.fromkeys(part for part in parts if isinstance(part, Jumps)))
-        self.space = Space(size, bool(self.jumps))
-        self.sizes = model.sizes
-        self.presuming_defined = False
-        self.obstacle: UnknownError | None = None  # the last that was passed over
-
-    def values_of_sort(self, sort: str) -> list[Any]:
-        return [leaf for symbol, value in self.given.items() if symbol.sort == sort for leaf in leaves(value)]
-
-    def points(self, sort: str) -> int:
-        """The size of a sort that is a plain finite set."""
-        return self.sizes.get(sort, self.space.size)
-
-    def table_work(self) -> int:
-        """The allowance for one run of dynamic programming."""
-        return MOST_TABLE_WORK * max(self.work_left, 0) // MOST_WORK
 
     def holds(self, formula: Term) -> bool:
         op, args = formula.op, formula.args

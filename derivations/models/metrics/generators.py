@@ -11,8 +11,7 @@ from typing import Any
 from flint import fmpq
 
 from derivations.errors import InputError
-from derivations.models.classes import Finite, FunctionClass, InfiniteError, dipole, require_balanced
-from derivations.models.numbers import (
+from derivations.models.exact.numbers import (
     ONE,
     ZERO,
     Matrix,
@@ -39,8 +38,9 @@ from derivations.models.numbers import (
     unit,
     vector,
 )
-from derivations.models.programs import Polyhedron
-from derivations.models.spectra import inverse, inverse_form, is_semidefinite, top_eigenvalue
+from derivations.models.exact.programs import Polyhedron
+from derivations.models.exact.spectra import inverse, inverse_form, is_semidefinite, top_eigenvalue
+from derivations.models.metrics.classes import Finite, FunctionClass, InfiniteError, dipole, require_balanced
 
 
 @precise

@@ -11,8 +11,8 @@ from typing import Any
 from flint import fmpq
 
 from derivations.errors import InputError
-from derivations.models.chains import chain
-from derivations.models.numbers import (
+from derivations.models.chains.finite import chain
+from derivations.models.exact.numbers import (
     ONE,
     ZERO,
     Matrix,
@@ -38,7 +38,7 @@ from derivations.models.numbers import (
     unit,
     vector,
 )
-from derivations.models.programs import Polyhedron
+from derivations.models.exact.programs import Polyhedron
 
 MOST_MEMBERS = 2**14
 

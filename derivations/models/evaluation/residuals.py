@@ -37,15 +37,15 @@ from derivations.kernel.terms import (
     subterms,
     var,
 )
-from derivations.models.domains import domain
-from derivations.models.functions import Curve, Geometric, Observed
+from derivations.models.chains.functions import Curve, Geometric, Observed
+from derivations.models.chains.outcomes import outcomes
+from derivations.models.evaluation.domains import domain
 from derivations.models.model import Table
-from derivations.models.outcomes import outcomes
 from derivations.models.vocabulary.learning import curve_at
 from derivations.models.vocabulary.words import word_of
 
 if TYPE_CHECKING:
-    from derivations.models.evaluator import ModelEvaluator
+    from derivations.models.evaluation.evaluator import ModelEvaluator
 
 Prover: TypeAlias = Callable[[Claim], object]  # untrusted: its answer counts only if it is a proof that replays
 LARGEST_RESIDUAL = 2_000

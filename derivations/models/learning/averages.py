@@ -11,11 +11,21 @@ from typing import Any
 from flint import fmpq
 
 from derivations.errors import InputError
-from derivations.models.classes import FunctionClass
-from derivations.models.kernels import KernelFamily
-from derivations.models.numbers import Number, TooLargeError, Vector, largest, listed, natural, precise, total, unit
-from derivations.models.processes import Process
-from derivations.models.sums import joint_law
+from derivations.models.chains.processes import Process
+from derivations.models.chains.sums import joint_law
+from derivations.models.exact.numbers import (
+    Number,
+    TooLargeError,
+    Vector,
+    largest,
+    listed,
+    natural,
+    precise,
+    total,
+    unit,
+)
+from derivations.models.learning.kernels import KernelFamily
+from derivations.models.metrics.classes import FunctionClass
 
 MOST_PATTERNS = 300_000
 

@@ -31,12 +31,13 @@ from derivations.kernel.terms import (
     subterms,
     variables,
 )
-from derivations.models.domains import domain
-from derivations.models.evaluator import MOST_WORK, ModelEvaluator
+from derivations.models.chains.outcomes import outcomes
+from derivations.models.evaluation.base import MOST_WORK
+from derivations.models.evaluation.domains import domain
+from derivations.models.evaluation.evaluator import ModelEvaluator
+from derivations.models.evaluation.residuals import Prover, is_proved
+from derivations.models.exact.numbers import LEAST_BITS, Number, TooLargeError, ends
 from derivations.models.model import Model, Table
-from derivations.models.numbers import LEAST_BITS, Number, TooLargeError, ends
-from derivations.models.outcomes import outcomes
-from derivations.models.residuals import Prover, is_proved
 
 PRECISIONS = (LEAST_BITS, 1024)
 

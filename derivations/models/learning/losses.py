@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from derivations.errors import InputError
-from derivations.models.numbers import (
+from derivations.models.exact.numbers import (
     ONE,
     ZERO,
     Number,

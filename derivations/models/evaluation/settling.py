@@ -3,24 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from derivations.kernel.enclosures import floor
 from derivations.kernel.terms import BINDERS, OUTCOME, Term, is_comparison, is_number, mentions, subterms
-from derivations.models.functions import Curve, Geometric, Observed, PathTable, SumOf
+from derivations.models.chains.functions import Curve, Geometric, Observed, PathTable, SumOf
+from derivations.models.chains.processes import Process
+from derivations.models.evaluation.base import BaseEvaluator
 from derivations.models.model import Table, leaves
-from derivations.models.processes import Process
 from derivations.models.vocabulary.words import word_of
-
-if TYPE_CHECKING:
-    from derivations.models.evaluator import ModelEvaluator
 
 
 class _UnsettledError(Exception):
     pass
 
 
-def settling_index(evaluator: ModelEvaluator, binder: Term) -> int | None:
+def settling_index(evaluator: BaseEvaluator, binder: Term) -> int | None:
     """An H such that the body is the same at H as at every later index, and at −H as at every earlier one.
 
     That is so if the index, give or take a constant, only picks entries of tables, levels of the filtration and
@@ -37,7 +35,7 @@ def settling_index(evaluator: ModelEvaluator, binder: Term) -> int | None:
     return 3 * max(map(abs, marks), default=0) + 2
 
 
-def _marks(evaluator: ModelEvaluator, term: Term, index: Term, bound: set[Term], may_shift: bool) -> Iterator[int]:
+def _marks(evaluator: BaseEvaluator, term: Term, index: Term, bound: set[Term], may_shift: bool) -> Iterator[int]:
     def fixed(part: Term) -> int:
         if part in bound or not part.free.isdisjoint(bound):
             raise _UnsettledError

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from flint import fmpq
 
 from derivations.kernel.enclosures import OutOfReachError
-from derivations.models.numbers import ZERO, Matrix, Vector, dot, matrix, times
+from derivations.models.exact.numbers import ZERO, Matrix, Vector, dot, matrix, times
 
 
 class _Vertex(NamedTuple):

@@ -6,9 +6,7 @@ from typing import Any, NamedTuple
 
 from derivations.errors import InputError
 from derivations.kernel.enclosures import OutOfReachError, power
-from derivations.models.classes import FunctionClass
-from derivations.models.metrics import gram_matrix
-from derivations.models.numbers import (
+from derivations.models.exact.numbers import (
     ONE,
     ZERO,
     Number,
@@ -24,7 +22,9 @@ from derivations.models.numbers import (
     times,
     total,
 )
-from derivations.models.spectra import inverse_form
+from derivations.models.exact.spectra import inverse_form
+from derivations.models.metrics.classes import FunctionClass
+from derivations.models.metrics.generators import gram_matrix
 
 
 class Diagonal(NamedTuple):

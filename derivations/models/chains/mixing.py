@@ -7,7 +7,7 @@ from functools import cache
 
 from flint import fmpq
 
-from derivations.models.numbers import Number, TooLargeError, at_most, smallest
+from derivations.models.exact.numbers import Number, TooLargeError, at_most, smallest
 
 LONGEST_TIME = 2**60
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice, product
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from flint import fmpq
 
@@ -22,18 +22,16 @@ from derivations.kernel.terms import (
     mentions,
     subterms,
 )
-from derivations.models.classes import Between, FunctionClass
+from derivations.models.chains.outcomes import Outcome
+from derivations.models.evaluation.base import BaseEvaluator
+from derivations.models.evaluation.settling import settling_index
+from derivations.models.exact.numbers import HALF, MOST_STATES, ONE, ZERO, Number, ends, flat, unit
 from derivations.models.jumps import AnyMember, AnyState, Memoriser
+from derivations.models.metrics.classes import Between, FunctionClass
 from derivations.models.model import FUNCTION, LAW, READERS
-from derivations.models.numbers import HALF, MOST_STATES, ONE, ZERO, Number, ends, flat, unit
-from derivations.models.outcomes import Outcome
-from derivations.models.settling import settling_index
 from derivations.models.vocabulary.metrics import member
 from derivations.models.vocabulary.words import word_of
 from derivations.rewriting import MIRRORED
-
-if TYPE_CHECKING:
-    from derivations.models.evaluator import ModelEvaluator
 
 _STEPS = (ZERO, ONE, HALF, fmpq(2), fmpq(1, 10), fmpq(3))
 _FAR_STEPS = (fmpq(10), fmpq(1000))
@@ -47,7 +45,7 @@ class Domain(NamedTuple):
     generic: Any = None  # one value that stands for all that meet the guards
 
 
-def domain(evaluator: ModelEvaluator, binder: Term) -> Domain:
+def domain(evaluator: BaseEvaluator, binder: Term) -> Domain:
     variable, guards = binder.args[0], usable_guards(evaluator, binder)
     if is_number(variable):
         return _numbers(evaluator, binder, guards)
@@ -63,7 +61,7 @@ def domain(evaluator: ModelEvaluator, binder: Term) -> Domain:
     return Domain(given, False)
 
 
-def usable_guards(evaluator: ModelEvaluator, binder: Term) -> list[Term]:
+def usable_guards(evaluator: BaseEvaluator, binder: Term) -> list[Term]:
     """The leading conditions that are defined whatever the variable is, so that nothing is lost outside them."""
     variable, guards = binder.args[0], []
     for guard, inner in _guards(binder):
@@ -79,7 +77,7 @@ def usable_guards(evaluator: ModelEvaluator, binder: Term) -> list[Term]:
     return guards
 
 
-def _is_sure(evaluator: ModelEvaluator, formula: Term) -> bool:
+def _is_sure(evaluator: BaseEvaluator, formula: Term) -> bool:
     with suppress(UnknownError):
         return evaluator.holds(formula)
     return False
@@ -113,7 +111,7 @@ def bounds(variable: Term, formulas: Iterable[Term]) -> Iterator[tuple[str, Term
             yield MIRRORED[formula.op], left
 
 
-def _numbers(evaluator: ModelEvaluator, binder: Term, guards: list[Term]) -> Domain:
+def _numbers(evaluator: BaseEvaluator, binder: Term, guards: list[Term]) -> Domain:
     variable = binder.args[0]
     limits: list[tuple[str, Number]] = []
     for op, term in bounds(variable, guards):
@@ -138,14 +136,14 @@ def _numbers(evaluator: ModelEvaluator, binder: Term, guards: list[Term]) -> Dom
     return Domain(dict.fromkeys(map(floor, values) if is_integer else values), False)
 
 
-def class_of(evaluator: ModelEvaluator, variable: Term, guards: list[Term]) -> FunctionClass | None:
+def class_of(evaluator: BaseEvaluator, variable: Term, guards: list[Term]) -> FunctionClass | None:
     for guard in guards:
         if word_of(guard) is member and guard.args[0] is variable and not mentions(guard.args[1], variable):
             return evaluator.value(guard.args[1])  # type: ignore[no-any-return]
     return None
 
 
-def _functions(evaluator: ModelEvaluator, binder: Term, functions: FunctionClass | None, given: list[Any]) -> Domain:
+def _functions(evaluator: BaseEvaluator, binder: Term, functions: FunctionClass | None, given: list[Any]) -> Domain:
     size = evaluator.space.size
     if evaluator.space.is_structured:
         levels: list[tuple[Number, Number]] = [(ONE, ZERO), (ONE, -ONE)]
@@ -158,7 +156,7 @@ def _functions(evaluator: ModelEvaluator, binder: Term, functions: FunctionClass
     return Domain([*given, *islice(product((ZERO, ONE, -ONE), repeat=size), 81)], False)
 
 
-def _memorisers(evaluator: ModelEvaluator, binder: Term, levels: list[tuple[Number, Number]]) -> list[Memoriser]:
+def _memorisers(evaluator: BaseEvaluator, binder: Term, levels: list[tuple[Number, Number]]) -> list[Memoriser]:
     """Of each sample that the term sums over, at each outcome in scope."""
     lengths = set()
     for term in subterms(binder):

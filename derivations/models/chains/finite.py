@@ -12,8 +12,8 @@ from flint import arb_mat, fmpq, fmpq_mat
 
 from derivations.errors import InputError
 from derivations.kernel.enclosures import EXACT_BITS
-from derivations.models import mixing
-from derivations.models.numbers import (
+from derivations.models.chains import mixing
+from derivations.models.exact.numbers import (
     ONE,
     ZERO,
     Matrix,
@@ -34,7 +34,7 @@ from derivations.models.numbers import (
     total_variation,
     unit,
 )
-from derivations.models.spectra import Eigenvalue, eigenvalues, on_differences, top_eigenvalue
+from derivations.models.exact.spectra import Eigenvalue, eigenvalues, on_differences, top_eigenvalue
 
 MOST_POWERS = 500  # tried for the pseudo spectral gap; the later ones are enclosed
 

@@ -11,9 +11,8 @@ from typing import Any
 from flint import arb, fmpq
 
 from derivations.errors import InputError
-from derivations.models.chains import Chain, chain
-from derivations.models.classes import FunctionClass, dipole
-from derivations.models.numbers import (
+from derivations.models.chains.finite import Chain, chain
+from derivations.models.exact.numbers import (
     HALF,
     ONE,
     ZERO,
@@ -32,6 +31,7 @@ from derivations.models.numbers import (
     total,
     unit,
 )
+from derivations.models.metrics.classes import FunctionClass, dipole
 
 TOLERANCE = fmpq(1, 10**15)  # relative
 MOST_TERMS = 20_000  # after which the enclosure stays wider than the tolerance

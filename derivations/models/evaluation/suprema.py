@@ -3,23 +3,20 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from derivations.kernel.definedness import defined
 from derivations.kernel.enclosures import OutOfReachError, UnknownError
 from derivations.kernel.terms import INFINITY, TRUE, Term, mentions, num
-from derivations.models.classes import FunctionClass
-from derivations.models.domains import Domain, class_of, domain
+from derivations.models.evaluation.base import BaseEvaluator
+from derivations.models.evaluation.domains import Domain, class_of, domain
+from derivations.models.exact.numbers import ONE, ZERO, Number, at_most, ends, flat, hull, largest, scaled, unit
+from derivations.models.metrics.classes import FunctionClass
 from derivations.models.model import FUNCTION
-from derivations.models.numbers import ONE, ZERO, Number, at_most, ends, flat, hull, largest, scaled, unit
 from derivations.models.vocabulary.states import apply, mean
 from derivations.models.vocabulary.words import word_of
 
-if TYPE_CHECKING:
-    from derivations.models.evaluator import ModelEvaluator
 
-
-def extremum(evaluator: ModelEvaluator, term: Term) -> Number:
+def extremum(evaluator: BaseEvaluator, term: Term) -> Number:
     variable, body, condition = term.args
     sign = 1 if term.op == "sup" else -1
     functions = class_of(evaluator, variable, [condition]) if variable.sort == FUNCTION else None
@@ -38,7 +35,7 @@ def extremum(evaluator: ModelEvaluator, term: Term) -> Number:
     return hull(attained(evaluator, term, values), sign * ends(sign * generic)[1])
 
 
-def attained(evaluator: ModelEvaluator, term: Term, values: Domain) -> Number:
+def attained(evaluator: BaseEvaluator, term: Term, values: Domain) -> Number:
     """The extremum over these values alone."""
     variable, body, condition = term.args
     sign, found = 1 if term.op == "sup" else -1, []
@@ -51,7 +48,7 @@ def attained(evaluator: ModelEvaluator, term: Term, values: Domain) -> Number:
     return sign * largest(found)
 
 
-def _over_class(evaluator: ModelEvaluator, f: Term, body: Term, functions: FunctionClass, sign: int) -> Number | None:
+def _over_class(evaluator: BaseEvaluator, f: Term, body: Term, functions: FunctionClass, sign: int) -> Number | None:
     """The supremum of sign·body, if the body is affine in f, or a positive multiple of the absolute value of such."""
     size = evaluator.space.size
     if _is_affine(body, f):
@@ -70,7 +67,7 @@ def _over_class(evaluator: ModelEvaluator, f: Term, body: Term, functions: Funct
     return None if supremum is None else factor * supremum
 
 
-def _coefficients(evaluator: ModelEvaluator, f: Term, body: Term, size: int) -> tuple[Number, list[Number]]:
+def _coefficients(evaluator: BaseEvaluator, f: Term, body: Term, size: int) -> tuple[Number, list[Number]]:
     values = []
     for probe in [flat(ZERO, size), *(unit(x, size) for x in range(size))]:
         with evaluator.at({f: probe}):

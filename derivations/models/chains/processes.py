@@ -10,8 +10,8 @@ from typing import Any, TypeAlias
 from flint import fmpq
 
 from derivations.errors import InputError
-from derivations.models.chains import Chain, chain
-from derivations.models.numbers import (
+from derivations.models.chains.finite import Chain, chain
+from derivations.models.exact.numbers import (
     ONE,
     Number,
     Vector,

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 from flint import fmpq, fmpz, fmpz_mpoly_ctx
 
-from derivations.models.numbers import TooLargeError
-from derivations.models.processes import Options
+from derivations.models.chains.processes import Options
+from derivations.models.exact.numbers import TooLargeError
 
 MOST_VALUES = 10**6
 FAST_PRODUCT_WORK = 12  # for each word of a product by FFT, against 1 for a multiple

@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from derivations.kernel.enclosures import OutOfReachError
 from derivations.kernel.terms import Term
-from derivations.models.numbers import ZERO, Number, is_exact, same
-from derivations.models.outcomes import Outcome, outcomes
-from derivations.models.processes import Options
-
-if TYPE_CHECKING:
-    from derivations.models.evaluator import ModelEvaluator
+from derivations.models.chains.outcomes import Outcome, outcomes
+from derivations.models.chains.processes import Options
+from derivations.models.evaluation.base import BaseEvaluator
+from derivations.models.exact.numbers import ZERO, Number, is_exact, same
 
 
-def relates_to_level(evaluator: ModelEvaluator, formula: Term) -> bool:
+def relates_to_level(evaluator: BaseEvaluator, formula: Term) -> bool:
     """A term is known if its conditional law is always a point mass, and independent if that law is always the same."""
     if evaluator.jumps:
         raise OutOfReachError("a structured model has no filtration")
@@ -29,7 +27,7 @@ def relates_to_level(evaluator: ModelEvaluator, formula: Term) -> bool:
     return all(law.keys() == first.keys() and same([*first.values()], [law[x] for x in first]) for law in others)
 
 
-def _conditional_law(evaluator: ModelEvaluator, formula: Term, past: Outcome, level: int) -> Options:
+def _conditional_law(evaluator: BaseEvaluator, formula: Term, past: Outcome, level: int) -> Options:
     law = []
     for outcome in outcomes(past, level):
         with evaluator.at({formula.args[0]: outcome}):

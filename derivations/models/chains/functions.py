@@ -8,7 +8,9 @@ from typing import Any
 
 from derivations.errors import InputError
 from derivations.kernel.enclosures import power
-from derivations.models.numbers import (
+from derivations.models.chains.outcomes import Outcome
+from derivations.models.chains.processes import Process
+from derivations.models.exact.numbers import (
     ZERO,
     Number,
     describe,
@@ -22,8 +24,6 @@ from derivations.models.numbers import (
     total,
     vector,
 )
-from derivations.models.outcomes import Outcome
-from derivations.models.processes import Process
 
 
 class Curve:

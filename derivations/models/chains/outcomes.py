@@ -11,8 +11,8 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from derivations.kernel.enclosures import OutOfReachError
-from derivations.models.numbers import ONE, Number, Vector
-from derivations.models.processes import Options, Process
+from derivations.models.chains.processes import Options, Process
+from derivations.models.exact.numbers import ONE, Number, Vector
 
 _serials = count()
 

@@ -1,0 +1,1 @@
+"""The value of a statement on a model."""

@@ -1,0 +1,1 @@
+"""Exact numbers, matrices, eigenvalues and linear programs, on which every model builds."""

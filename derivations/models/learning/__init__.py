@@ -1,0 +1,1 @@
+"""Kernel classes, Rademacher averages, losses and bandits."""

@@ -1,0 +1,1 @@
+"""Classes of functions, the metrics that they generate, and series of distances along a chain."""
