@@ -157,22 +157,14 @@ class _Examination:
             return None
         if self.is_plain:
             return self.refuted(self.respecting(points))
-        if not points.failures or (reading.remedy and "for some" in reading.obstacle and self.shows.op != "=="):
-            return None
-        repair = self.repair(points)
-        if not repair and not is_plain_algebra(points):
+        if not points.failures or not ((repair := self.repair(points)) or is_plain_algebra(points)):
             return None
         careful = self.respecting(points)
-        is_telling = (
-            careful.failures == 1
-            or (careful.failures and repair and self.shows.op == "==")
-            or careful.failures >= points.failures
-        )
+        is_telling = self.shows.op == "==" or careful.failures >= points.failures
         if not is_telling or not (found := careful.confirmed()):
             return None
-        reason = "it fails at this point, and " + (
-            "holds after one small edit" if repair else "its two sides are plain algebra in the same quantities"
-        )
+        evidence = "holds after one small edit" if repair else "its sides are plain algebra in the same quantities"
+        reason = f"it fails at this point, and {evidence}"
         return self.step(Verdict.SUSPECT, reason, counterexample=_counterexample(found), suggestion=_advice(repair))
 
     def repair(self, points: Points) -> Edit | None:
@@ -184,15 +176,18 @@ class _Examination:
         return None
 
     def respecting(self, points: Points) -> Points:
-        """The points that also meet each doubt and each condition stated elsewhere, as far as those can hold together."""
+        """The points that also meet each doubt and each condition stated elsewhere, the nearest first.
+
+        A document says contrary things of one letter, so one that leaves no point is passed over. It still stands
+        in the way of `refuted`, unless it is proved to contradict the others.
+        """
         said = [formula for formula in (*self.reading.doubts, *self.reading.elsewhere) if formula is not self.shows]
         more = bearing([self.shows, *points.given], said)
-        together = Points(self.reading, [*points.given, *more])
-        if not more or together.worlds:
+        if not more or (together := Points(self.reading, [*points.given, *more])).worlds:
             return together if more else points
         for formula in more:
             narrower = Points(self.reading, [*points.given, formula])
-            if narrower.worlds or not self.is_contradictory(narrower.given):
+            if narrower.worlds or (self.is_plain and not self.is_contradictory(narrower.given)):
                 points = narrower
         return points
 

@@ -147,6 +147,8 @@ class Assembler:
                 f"it may be meant for some {existential}, and not for every one",
                 remedy or f"real {spelling(existential)}",
             )
+        if existential in free_keys(tree) and not aside:
+            aside = obstacle
         if claims.may_be_an_update(tree) and not aside and not self.earlier:
             aside = "it may be an update rule, and no claim"
         integers = sorted(f"{show(v)} is an integer" for v in terms.all_of(shows, *given).free if v.sort == INTEGER)
@@ -170,7 +172,7 @@ class Assembler:
             obstacle=obstacle,
             remedy=remedy,
             aside=aside,
-            is_bare_algebra=self.assertion.is_chained and not self.assertion.hedge.has_reason and not existential,
+            is_bare_algebra=self.assertion.is_chained and not self.assertion.hedge.has_reason,
         )
         return reading, (*integers, *remarks)
 
@@ -189,6 +191,8 @@ class Assembler:
                 guards += [variable >= 1] * (not ranges and _is_more_than_an_index(meaning(formula), variable))
             is_sure = not (is_step or fact.is_case or fact.is_local) or bool(fact.over)
             is_unclear = choices.others(is_open=True) or at.notes.orders > orders or (is_step and at.notes.aside)
+            if fact.is_doubt and not at.sorts.random and OMEGA in terms.subterms(formula):
+                return General(terms.TRUE)  # it is about averages, and the step is not
             if not is_unclear:
                 return General(formula, (*variables, *[OMEGA] * is_sure), terms.all_of(*guards))
         return None

@@ -123,6 +123,8 @@ class _Walk:
         if self.scope.is_unfenced and not is_inside_proof:
             self.close()
         if event.kind == "section":
+            while self.stack[1:] and event.level <= 2 and (event.level <= 1 or self.scope.kind != "proof"):
+                self.close()
             self.open_section(event)
         if event.kind == "proof" or (event.kind == "section" and event.names):
             self.open_proof(event)

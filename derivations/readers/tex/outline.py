@@ -375,7 +375,7 @@ def _begin(headed: re.Match[str], sentence: Sentence) -> Begin:
 
 def _proved_by(title: Sentence, is_proof: bool = False) -> tuple[str, ...]:
     """The statements that a heading such as "Proof of Lemma 2" names."""
-    if not is_proof and not re.search(r"\bproofs? of\b", title.text, re.IGNORECASE):
+    if not is_proof and not re.search(r"\bproofs? (of|for)\b", title.text, re.IGNORECASE):
         return ()
     unnumbered = re.findall(r"of the (?:main )?(theorem|lemma|proposition|corollary)\W*$", title.text.lower())
     return (*title.references, *statement_names(title.text), *(f"the {kind}" for kind in unnumbered))

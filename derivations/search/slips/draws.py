@@ -24,9 +24,10 @@ _SIMPLE = tuple(fmpq(*pair) for pair in ((2, 1), (1, 2), (3, 1), (1, 4), (1, 1),
 class Point(Values):
     """`exact` has the values that were drawn. A variable that only an edit brings in gets one when it is asked for."""
 
-    def __init__(self, rng: Random, decades: float) -> None:
+    def __init__(self, rng: Random, decades: float, integers: Collection[Term] = ()) -> None:
         super().__init__()
         self.rng, self.decades, self.exact = rng, decades, dict[Term, fmpq]()
+        self.integers = integers
 
     def __bool__(self) -> bool:
         return True
@@ -39,7 +40,7 @@ class Point(Values):
         """With no decades, a simple value. A wild one may be negative, or far from 1."""
         rng = self.rng
         decades = self.decades + rng.choice((0, 0, 1, 3)) * is_wild
-        if variable.sort == INTEGER:
+        if variable.sort == INTEGER or variable in self.integers:
             value = fmpq(rng.randrange(3) if is_wild and rng.random() < 0.3 else int(2 + 4 * rng.random() * 10 ** rng.uniform(0, decades)))
         elif decades:
             value = fmpq(rng.randrange(300, 1000), 547) * fmpq(2) ** round(3 * rng.uniform(-decades, decades))
@@ -61,7 +62,7 @@ class Solver:
 
     def point(self, rng: Random, decades: float) -> Point | None:
         """Draws again, one variable of a failing hypothesis at a time, and keeps what does no harm."""
-        point = Point(rng, decades)
+        point = Point(rng, decades, {h.args[0] for h in self.tests if h.op == "integer"})
         failing = self.failing(point)
         for attempt in range(MOST_REDRAWS + 2 * len(failing)):
             if not failing:
@@ -97,7 +98,8 @@ class Solver:
 
 def _solved(given: Sequence[Term]) -> tuple[list[tuple[Term, Term]], list[Term]]:
     """Variables with their values, each in terms of those before it; and what is left to test."""
-    equations = [h for h in given if h.op == "==" and h.free]
+    anywhere = Point(Random(0), 0.3)  # an equation that holds there is an identity
+    equations = [h for h in given if h.op == "==" and h.free and degree(tester(h), anywhere) <= UNKNOWN]
     tests, solutions = [h for h in given if h not in equations], list[tuple[Term, Term]]()
     while equations:
         shares = Counter(v for equation in equations for v in equation.free)

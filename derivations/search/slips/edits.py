@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from enum import Enum, auto
 from typing import NamedTuple
 
 from flint import fmpq
@@ -18,13 +19,20 @@ _SIGNS = {"<=": r"\le", ">=": r"\ge", "<": "<", ">": ">", "==": "="}
 _MOST_SYMBOLS = 8
 
 
+class Change(Enum):
+    SIGN = auto()
+    SIZE = auto()  # a constant, a factor, an exponent or a limit
+    NAME = auto()  # one symbol or index for another
+    RELATION = auto()
+
+
 class Edit(NamedTuple):
     """The step with one change, and the author's source before and after it."""
 
     shows: Term
     old: str
     new: str
-    is_of_a_name: bool = False  # one symbol or index for another, which some unread fact may justify as well
+    change: Change
 
 
 def edits(whole: Term, sites: Sequence[Site]) -> Iterator[Edit]:
@@ -32,15 +40,16 @@ def edits(whole: Term, sites: Sequence[Site]) -> Iterator[Edit]:
     sites = sorted(sites, key=lambda site: (-site.path[0] if site.path else 0, -len(site.path)))
     named = {part_at(whole, site.path): site.text for site in sites if site.part is Part.SYMBOL}
     symbols = dict(list(named.items())[:_MOST_SYMBOLS])
-    for change in (_sign, _constant, _shift, _power, _scale, _swap, _symbolic_factor):
+    for change in (_sign, _constant, _shift, _scale, _power, _swap, _symbolic_factor):
         for site in sites:
             for new, text in change(site, part_at(whole, site.path), symbols):
                 old, whole_text = site.before + site.text + site.after, site.before + text + site.after
                 is_of_a_name = change is _swap or (change is _shift and _is_in_a_name(whole, site.path))
-                yield Edit(with_part(whole, site.path, new), old.strip(), whole_text.strip(), is_of_a_name)
+                kind = Change.NAME if is_of_a_name else Change.SIGN if change is _sign else Change.SIZE
+                yield Edit(with_part(whole, site.path, new), old.strip(), whole_text.strip(), kind)
     if whole.op in _SIGNS and whole.free:
         for op in ("<=", ">=") if whole.op == "==" else (MIRRORED[whole.op],):
-            yield Edit(terms.make(op, *whole.args), _SIGNS[whole.op], _SIGNS[op])
+            yield Edit(terms.make(op, *whole.args), _SIGNS[whole.op], _SIGNS[op], Change.RELATION)
 
 
 def part_at(term: Term, path: Sequence[int]) -> Term:

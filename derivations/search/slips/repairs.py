@@ -7,10 +7,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
+from flint import fmpq
+
 from derivations.kernel import terms
 from derivations.kernel.terms import BINDERS, IllFormedError, Term
 from derivations.rewriting import with_rationals
-from derivations.search.slips.edits import Edit, edits
+from derivations.search.slips.edits import Change, Edit, edits
 from derivations.search.slips.points import Points
 
 MOST_EDITS = 1_500
@@ -45,58 +47,74 @@ def _has_strangers(points: Points) -> bool:
 
 
 def _is_telling(points: Points, edit: Edit, shows: Term) -> bool:
+    """An inequality is easily made true, so its edit has to make it tight, or mend what fails everywhere."""
     relation = _relation(shows)
-    if not terms.is_comparison(relation):
+    if not terms.is_comparison(relation) or _says_nothing(_relation(points.shows), relation):
         return False
-    left, right = relation.args
-    if _plainly(left) == _plainly(right) or relation.free and not quantities(relation):
-        return False
-    is_alike = has_same_quantities(points.shows)
-    if shows.op != points.shows.op:
-        return is_alike and points.failures == 1
-    if relation.op == "==":
-        return not edit.is_of_a_name or _is_computed(relation)
-    is_tight = points.always(terms.eq(left, right))
-    return not edit.is_of_a_name and (
-        (is_tight and (is_alike or points.failures == 1)) or (is_alike and points.failures == 1)
-    )
+    is_alike, is_hopeless = has_same_quantities(points.shows), points.failures == 1
+    if edit.change is Change.RELATION:
+        return is_alike and is_hopeless and (points.shows.op != "==" or points.reading.is_bare_algebra)
+    if relation.op == "==" or edit.change is Change.NAME:
+        return relation.op == "=="
+    is_tight = points.always(terms.eq(*relation.args))
+    return is_hopeless and (is_alike or is_tight or edit.change is Change.SIZE) or (is_tight and is_alike)
 
 
 def _relation(formula: Term) -> Term:
     return _relation(formula.args[-1]) if formula.op == "implies" else formula
 
 
-def _is_computed(relation: Term) -> bool:
-    """Whether its sides differ in form, and not just in the order of their terms and factors."""
-    return Counter(map(_plainly, _leaves(relation.args[0]))) != Counter(map(_plainly, _leaves(relation.args[1])))
 
 
-def _leaves(term: Term) -> list[Term]:
-    return [leaf for arg in term.args for leaf in _leaves(arg)] if term.op in ("add", "mul", "div") else [term]
 
 
-def _plainly(term: Term) -> object:
-    """Its print, but for a factor of 1, an exponent of 1, and the arithmetic of an edit."""
-    from derivations.kernel.context import context_of
+def _says_nothing(printed: Term, edited: Term) -> bool:
+    """Whether the edit leaves the same on both sides, of a step that did no arithmetic of its own.
 
-    if term.op in ("entry", "call"):
-        return term.data, *(
-            context_of(()).normal(arg) if terms.is_number(arg) and arg.size < 8 else _plainly(arg) for arg in term.args
-        )
-    if term.op == "mul":
-        factors = [leaf for leaf in _factors(term)]
-        scale = 1
-        for factor in factors:
-            scale *= factor.data if factor.op == "num" else 1
-        rest = [_plainly(factor) for factor in factors if factor.op != "num"]
-        return rest[0] if scale == 1 and len(rest) == 1 else ("mul", scale, *rest) if rest else ("num", scale)
-    if term.op == "pow" and term.args[1] is terms.ONE:
-        return _plainly(term.args[0])
-    return term.op, term.data, *map(_plainly, term.args)
+    Such a step only puts one thing for another, on the strength of some fact.
+    """
+    before, after = _Tidier(), _Tidier()
+    before(printed)
+    return after(edited.args[0]) == after(edited.args[1]) and not before.has_merged
 
 
-def _factors(term: Term) -> list[Term]:
-    return [factor for arg in term.args for factor in _factors(arg)] if term.op == "mul" else [term]
+class _Tidier:
+    """A term up to the order and the merging of its terms and factors. Nothing is multiplied out."""
+
+    def __init__(self) -> None:
+        self.has_merged = False
+
+    def __call__(self, term: Term) -> frozenset[tuple[object, fmpq]]:
+        parts: dict[object, fmpq] = {}
+        for summand in _flattened(term):
+            scale, powers = self.monomial(summand)
+            key = frozenset(pair for pair in powers.items() if pair[1])
+            self.has_merged |= key in parts
+            parts[key] = parts.get(key, fmpq(0)) + scale
+        return frozenset(pair for pair in parts.items() if pair[1])
+
+    def monomial(self, term: Term) -> tuple[fmpq, dict[object, fmpq]]:
+        if term.op == "num":
+            return term.data, {}
+        if term.op == "pow" and term.args[1].op == "num":
+            (scale, powers), exponent = self.monomial(term.args[0]), term.args[1].data
+            if scale == 1:
+                return scale, {base: power * exponent for base, power in powers.items()}
+        if term.op not in ("mul", "div"):
+            return fmpq(1), {self(term) if term.op == "add" else (term.op, term.data, *map(self, term.args)): fmpq(1)}
+        total, merged = fmpq(1), dict[object, fmpq]()
+        for position, factor in enumerate(term.args):
+            (scale, powers), is_below = self.monomial(factor), term.op == "div" and position == 1
+            self.has_merged |= (abs(total) != 1 and abs(scale) != 1) or not merged.keys().isdisjoint(powers)
+            total = total / scale if is_below and scale else total * scale
+            merged |= {base: merged.get(base, fmpq(0)) + (-power if is_below else power) for base, power in powers.items()}
+        return total, merged
+
+
+def _flattened(term: Term) -> list[Term]:
+    return [part for arg in term.args for part in _flattened(arg)] if term.op == "add" else [term]
+
+
 
 
 def quantities(term: Term) -> set[object]:
