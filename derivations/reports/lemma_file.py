@@ -34,7 +34,9 @@ _SUM, _PRODUCT, _POWER, _ATOM = range(4)
 
 def lemma_file(document: Theory) -> str:
     writer = _Writer()
-    body = [line for display in document.statements for step in display.steps for line in writer.lemma(step, display.title)]
+    body = [
+        line for display in document.statements for step in display.steps for line in writer.lemma(step, display.title)
+    ]
     imports = [
         f"from {module} import {', '.join(sorted(names))}\n\n"
         for module, names in (("sympy", writer.used - set(_OURS)), ("derivations.lemmas", writer.used & set(_OURS)))
@@ -43,7 +45,23 @@ def lemma_file(document: Theory) -> str:
     return _HEADER + "".join(imports) + "\n".join([*writer.declarations, *body]) + "\n"
 
 
-_WRITTEN = {*_SYMPY, "num", "var", "pi", "oo", "entry", "call", "add", "mul", "div", "pow", "if", "forall", "integer", "finite"}
+_WRITTEN = {
+    *_SYMPY,
+    "num",
+    "var",
+    "pi",
+    "oo",
+    "entry",
+    "call",
+    "add",
+    "mul",
+    "div",
+    "pow",
+    "if",
+    "forall",
+    "integer",
+    "finite",
+}
 
 
 def _without_chance(term: Term, bound: tuple[Term, ...] = ()) -> Term:

@@ -23,7 +23,9 @@ def unknowns(formula: Term) -> Unknowns:
     leaves = [part for part in terms.subterms(formula) if isinstance(part.data, terms.Symbol) and part.sort != OUTCOME]
     bound = {part.args[0] for part in terms.subterms(formula) if part.op in BINDERS}
     every = frozenset(leaf.data if leaf.free & bound else leaf for leaf in leaves if leaf not in bound)
-    return Unknowns(every, frozenset(_loose(formula, formula.op == "==")) - bound, frozenset(leaf.data for leaf in leaves))
+    return Unknowns(
+        every, frozenset(_loose(formula, formula.op == "==")) - bound, frozenset(leaf.data for leaf in leaves)
+    )
 
 
 def _loose(term: Term, is_equation: bool) -> Iterator[Term]:

@@ -41,7 +41,11 @@ class Point(Values):
         rng = self.rng
         decades = self.decades + rng.choice((0, 0, 1, 3)) * is_wild
         if variable.sort == INTEGER or variable in self.integers:
-            value = fmpq(rng.randrange(3) if is_wild and rng.random() < 0.3 else int(2 + 4 * rng.random() * 10 ** rng.uniform(0, decades)))
+            value = fmpq(
+                rng.randrange(3)
+                if is_wild and rng.random() < 0.3
+                else int(2 + 4 * rng.random() * 10 ** rng.uniform(0, decades))
+            )
         elif decades:
             value = fmpq(rng.randrange(300, 1000), 547) * fmpq(2) ** round(3 * rng.uniform(-decades, decades))
         else:

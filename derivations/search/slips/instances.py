@@ -33,7 +33,9 @@ class TooLargeError(ArithmeticError):
 class Instance:
     """`counts` has the values of the variables in limits and indices. `size` is the number of members of a set."""
 
-    def __init__(self, counts: Mapping[Term, Term], operations: Mapping[Symbol, Meaning], size: int, formulas: Iterable[Term]) -> None:
+    def __init__(
+        self, counts: Mapping[Term, Term], operations: Mapping[Symbol, Meaning], size: int, formulas: Iterable[Term]
+    ) -> None:
         self.counts, self.operations, self.size = counts, operations, size
         self.values: dict[tuple[Symbol, tuple[Term, ...]], Term] = {}  # of the unknowns, at their arguments
         self.symbols: dict[Term, Symbol] = {}  # for each new variable, the claim's own symbol
@@ -168,8 +170,16 @@ class Instance:
         """The values at which a universal hypothesis can matter: those that its functions have been given."""
         if variable.sort == OUTCOME:
             return map(num, range(len(CHANCES) * (1 + len(self._laws))))
-        uses = [(t.data, k) for t in terms.subterms(body) if t.op in ("entry", "call") for k, a in enumerate(t.args) if terms.mentions(a, variable)]
-        seen = {args[k]: None for symbol, args in list(self.values) for own, k in uses if own == symbol and k < len(args)}
+        uses = [
+            (t.data, k)
+            for t in terms.subterms(body)
+            if t.op in ("entry", "call")
+            for k, a in enumerate(t.args)
+            if terms.mentions(a, variable)
+        ]
+        seen = {
+            args[k]: None for symbol, args in list(self.values) for own, k in uses if own == symbol and k < len(args)
+        }
         return list(seen)[:LONGEST_SUM] or map(num, range(1, self.size + 1))
 
     def _normal(self, term: Term) -> Term:

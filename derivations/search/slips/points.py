@@ -72,13 +72,20 @@ class Points:
         limits += [part.args[2] for part in parts if part.op in ("sup", "inf") and part.args[0].sort == INTEGER]
         counts = terms.ordered({v for limit in limits for v in terms.variables(limit) & free if terms.is_number(v)})
         indices = {v for part in parts if part.op in ("entry", "call") for v in part.free & free if v.sort == INTEGER}
-        plain = [h for h in self.given if h.op != "==" and not any(t.op in ("entry", "call") or t.has_binder for t in terms.subterms(h))]
+        plain = [
+            h
+            for h in self.given
+            if h.op != "==" and not any(t.op in ("entry", "call") or t.has_binder for t in terms.subterms(h))
+        ]
         chosen: dict[Term, Term] = {}
         counts.sort(key=lambda v: v.data.name[0] not in "nNTmMKd")
         for rank, variable in enumerate([*counts, *terms.ordered(indices - {*counts})] if counts else ()):
             for value in (size + 1 - rank if rank < 2 else 1 + rank % 2, 2, 1, 6, 12, 0):
                 trial = {**chosen, variable: num(value)}
-                if Solver([terms.substitute(h, trial) for h in plain if variable in h.free]).point(Random(0), 0.5) is not None:
+                if (
+                    Solver([terms.substitute(h, trial) for h in plain if variable in h.free]).point(Random(0), 0.5)
+                    is not None
+                ):
                     chosen = trial
                     break
         return chosen

@@ -64,10 +64,6 @@ def _relation(formula: Term) -> Term:
     return _relation(formula.args[-1]) if formula.op == "implies" else formula
 
 
-
-
-
-
 def _says_nothing(printed: Term, edited: Term) -> bool:
     """Whether the edit leaves the same on both sides, of a step that did no arithmetic of its own.
 
@@ -107,14 +103,14 @@ class _Tidier:
             (scale, powers), is_below = self.monomial(factor), term.op == "div" and position == 1
             self.has_merged |= (abs(total) != 1 and abs(scale) != 1) or not merged.keys().isdisjoint(powers)
             total = total / scale if is_below and scale else total * scale
-            merged |= {base: merged.get(base, fmpq(0)) + (-power if is_below else power) for base, power in powers.items()}
+            merged |= {
+                base: merged.get(base, fmpq(0)) + (-power if is_below else power) for base, power in powers.items()
+            }
         return total, merged
 
 
 def _flattened(term: Term) -> list[Term]:
     return [part for arg in term.args for part in _flattened(arg)] if term.op == "add" else [term]
-
-
 
 
 def quantities(term: Term) -> set[object]:

@@ -189,7 +189,11 @@ def facts(goal: Goal, tier: int) -> Iterator[Use]:
     yield from (("power_laws", t.args) for t in outer_subterms(*formulas, *atoms) if _is_awkward_power(t, atoms))
     yield from (("bernoulli", t.args) for t in real_powers(*formulas))
     for first, second in combinations(atoms, 2):
-        if (first.op, first.data) == (second.op, second.data) and first.op in _CONGRUENT:
+        if first.op in _CONGRUENT and (first.op, first.data, len(first.args)) == (
+            second.op,
+            second.data,
+            len(second.args),
+        ):
             if context.formula(FACTS["congruence"](first, second)).op != "and":
                 yield "congruence", (first, second)
             if first.op == "factorial":

@@ -36,7 +36,9 @@ def test_finds_each_labelled_step_and_no_other(name):
 @pytest.mark.parametrize("name", ["journal.tex", "post.md"])
 def test_crlf_and_a_bom_change_nothing(name, tmp_path):
     (tmp_path / name).write_bytes(b"\xef\xbb\xbf" + (DOCUMENTS / name).read_bytes().replace(b"\n", b"\r\n"))
-    clean, saved = ([(step.line, step.column, readings(step)) for step in steps_in(f / name)] for f in (DOCUMENTS, tmp_path))
+    clean, saved = (
+        [(step.line, step.column, readings(step)) for step in steps_in(f / name)] for f in (DOCUMENTS, tmp_path)
+    )
     assert saved == clean
 
 
