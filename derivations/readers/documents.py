@@ -23,7 +23,7 @@ from derivations.readers.prose.documents import read_prose
 from derivations.readers.prose.scopes import Scope
 from derivations.readers.tex.outline import Sentence, events
 from derivations.readers.tex.tokens import UnreadError
-from derivations.theory.readings import Readings
+from derivations.theory.readings import Reading, Readings
 from derivations.theory.statements import DISPLAY, Statement, Step, Theory
 
 MOST_READINGS = 8
@@ -85,7 +85,8 @@ def _step(number: int, assertion: Assertion, document: Document) -> Step:
 
 def _readings(assembler: Assembler) -> tuple[Readings, tuple[str, ...]]:
     """One for each way to answer the questions that custom leaves open."""
-    pending, tried, found, question, conventions = [Choices()], set[object](), {}, "", dict[str, None]()
+    pending, tried, question = [Choices()], set[object](), ""
+    found, conventions = dict[object, Reading](), dict[str, None]()
     while pending:
         choices = pending.pop(0)
         if (answers := frozenset(choices.answers.items())) in tried:

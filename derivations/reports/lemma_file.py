@@ -96,7 +96,7 @@ class _Writer:
         (reading,) = task.readings
         chances = [p for p in terms.subterms(reading.claim.shows, under_binders=False) if p.op == "probability"]
         given = [*reading.claim.given, *(limit for chance in chances for limit in (chance >= 0, chance <= 1))]
-        if reading.aside or (reading.obstacle and not reading.remedy):
+        if not reading.is_plain:
             yield f"# It may lack a hypothesis: {reading.aside or reading.obstacle!r}"
         name = self.unused(f"line_{step.line}")
         yield f"{name} = {self.use('Lemma')}("

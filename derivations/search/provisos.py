@@ -15,7 +15,7 @@ from derivations.theory.readings import Premise, Reading
 
 Proves: TypeAlias = Callable[[Claim, float], bool]  # whether the kernel accepts a proof that is found at this effort
 
-QUICK, THOROUGH = 0.03, 0.25
+AT_SIGHT, QUICK, THOROUGH = 0.004, 0.03, 0.25
 _LONGEST_SHOWN = 60
 
 
@@ -45,18 +45,21 @@ def _worded(condition: Term) -> str:
     return text if len(text) <= _LONGEST_SHOWN and inner is condition else "its terms are defined"
 
 
-def needed(claim: Claim, extra: Sequence[Term], proves: Proves, efforts: Sequence[float]) -> list[Term] | None:
-    """Those of the extra hypotheses that a proof cannot spare, the last being the first to go. None if there is no proof."""
+def needed(claim: Claim, extra: Sequence[Premise], proves: Proves, efforts: Sequence[float]) -> list[Premise] | None:
+    """Those of the extra premises that a proof cannot spare, the last being the first to go. None if it finds none."""
 
-    def with_only(some: Sequence[Term]) -> Claim:
-        return Claim(terms.conjuncts(*sorted((*claim.given, *some), key=_weight)), claim.shows)
+    def with_only(some: Sequence[Premise]) -> Claim:
+        given = (*claim.given, *(premise.formula for premise in some))
+        return Claim(terms.conjuncts(*sorted(given, key=_weight)), claim.shows)
 
     effort = next((effort for effort in efforts if proves(with_only(extra), effort)), None)
     if effort is None:
         return None
+    if not extra or proves(with_only(()), AT_SIGHT):
+        return []
     kept = list(extra)
-    for formula in reversed(extra):
-        fewer = [other for other in kept if other is not formula]
+    for text in reversed(dict.fromkeys(premise.text for premise in extra)):
+        fewer = [other for other in kept if other.text != text]
         if proves(with_only(fewer), min(effort, QUICK)):
             kept = fewer
     return kept

@@ -62,14 +62,18 @@ class Reading:
     background: tuple[Term, ...] = ()  # the hypotheses on what only those steps have
     doubts: tuple[Term, ...] = ()  # what the author may also be assuming here
     elsewhere: tuple[Term, ...] = ()  # what the document says of these symbols out of scope
+    assumable: tuple[Premise, ...] = ()  # those of both kinds that a directive can state, each in LaTeX
     alternatives: tuple[Premise, ...] = ()  # the claim in each other customary reading
     operations: Mapping[Symbol, Meaning] = field(default_factory=dict)
     editable: Term | None = None  # the conclusion, part for part as it is printed
     sites: tuple[Site, ...] = ()
     obstacle: str = ""  # why no point can refute it for certain
-    remedy: str = ""  # the directive that would lift the obstacle
     aside: str = ""  # why no point tells against it at all: it is asymptotic, say, or no claim
     is_bare_algebra: bool = False  # it is a link of a chain, and the text offers no reason for it
+
+    @property
+    def is_plain(self) -> bool:
+        return not (self.obstacle or self.aside)
 
 
 class Readings(NamedTuple):

@@ -129,7 +129,7 @@ def _ranges(at: Context, prefix: Node, body: Node) -> tuple[list[Range], list[No
     below, above = prefix.parts
     above = INFINITY if summands(above) == (INFINITY,) else above
     if not below or (
-        above and below.kind is not Kind.RELATION and below.kind is not Kind.LIST and not below.kind is Kind.GIVEN
+        above and below.kind is not Kind.RELATION and below.kind is not Kind.LIST and below.kind is not Kind.GIVEN
     ):
         name = below if below.kind is Kind.NAME and below.key in keys_in(body) else _implied_index(at, prefix, body)
         if not name:

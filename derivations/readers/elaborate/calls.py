@@ -85,6 +85,8 @@ class Calls:
             return True
         if name.text == EULER or (binding.is_pinned and binding.sort != "function"):
             return False
+        if name.parts and inside.kind is Kind.SUM and name in inside.names:
+            return False
         if binding.is_pinned or is_word(name) or operator_of(name) is Operator.PROBABILITY:
             return True
         is_number = binding.is_number or (key in ("e", "pi") and not binding.is_seen)
@@ -104,6 +106,6 @@ class Calls:
         called, bare = self.document.called[key], self.document.bare[key]
         is_monomial = inside.kind in (Kind.ROW, Kind.FRACTION) and bracket is core(bracket) and head is name
         is_usual = called > bare / 2 if called or bare > 2 else stem(name) in _FUNCTION_LETTERS
-        is_usual = is_usual or (is_monomial and (called or not bare))
+        is_usual = is_usual or (is_monomial and bool(called or not bare))
         other = "a product" if is_usual else "a call"
         return bool(is_usual) != bool(choices.unusually(f"`{head}{bracket}` is {other}"))

@@ -95,11 +95,8 @@ class Elaborator(Context):
         """An operation with no theory, named by its signs."""
         if node.kind is Kind.BLANK:
             raise UnreadError("a term is missing")
-        if (
-            node.kind is Kind.SYMBOL
-            and len(node.text.split()) > 3
-            or node.kind in (Kind.PREFIX, Kind.EVALUATED, Kind.MARKED)
-        ):
+        is_prose = node.kind is Kind.SYMBOL and len(node.text.split()) > 3
+        if is_prose or node.kind in (Kind.PREFIX, Kind.EVALUATED, Kind.MARKED):
             self.notes.aside = f"the meaning of `{node}` is not known"
         is_tuple = node.kind in (Kind.LIST, Kind.GIVEN, Kind.RELATION)
         inner = self if is_tuple else replace(self, is_editable=False)
@@ -208,7 +205,7 @@ class Elaborator(Context):
     def applied(self, head: Node, operand: Node) -> Value:
         name, fixed = core(head), replace(self, is_editable=False)
         if head.kind is Kind.EVALUATED:
-            return binders.evaluated(self, *head.parts, operand)
+            return binders.evaluated(self, head.parts[0], head.parts[1], operand)
         if head.text in FUNCTIONS:
             return functions.elementary(self, head, operand)
         if head.text in (r"\max", r"\min") and not head.parts[0] and operand.kind is Kind.BRACKET:

@@ -50,6 +50,7 @@ def _applied(at: Context, name: str, base: Node, x: Term) -> Term:
 
 def _base(at: Context, name: str) -> Term | None:
     said, choices = at.scope.logarithms, at.group.choices
+    base: int | None
     if name == "lg":
         base = (2, 10)[choices.unusually(r"`\lg` is to base 10")]
     elif not said.bases:

@@ -44,7 +44,7 @@ def _match(pattern: Term, entry: Term, variables: Sequence[Term]) -> dict[Term, 
     for own, other in zip(pattern.args, entry.args, strict=True):
         if own.op == "add" and len(own.args) == 2 and own.args[1].op == "num":
             own, other = own.args[0], _shifted(other, -own.args[1])
-        if own in variables and (own.sort == other.sort or terms.is_number(own) and terms.is_number(other)):
+        if own in variables and (own.sort == other.sort or (terms.is_number(own) and terms.is_number(other))):
             found[own] = other
     return found if len(found) == len(variables) else None
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from derivations.readers.elaborate.calls import Calls, is_bracket, is_word
 from derivations.readers.elaborate.choices import Choices
@@ -17,7 +17,8 @@ _TIMES = (r"\cdot", "*")
 _INTEGRALS = (r"\int", r"\iint", r"\iiint")
 
 
-class Grouper(NamedTuple):
+@dataclass(frozen=True)
+class Grouper:
     calls: Calls
     choices: Choices
 
@@ -136,18 +137,18 @@ class _Row:
         head = part.with_parts(map(self.group, part.parts)) if part.kind is Kind.NAME else self.group(part)
         if name.kind is Kind.NAME and is_bracket(core(self.next)) and self.calls.is_call(part, self.next, self.choices):
             head = self.called(Kind.CALL, head)
-        elif name is part and name.kind is Kind.NAME and is_word(name) and name.text.islower() and not name.parts:
-            if self.next.kind in (Kind.NAME, Kind.NUMBER, Kind.POWER, Kind.FRACTION) and not self.calls.scope.is_known(
-                name.key
-            ):
-                operand = self.take(self.run(Kind.PREFIX))
-                return joined(Kind.CALL, head, joined(Kind.BRACKET, operand, text="( )"))
+        elif self.is_named_function(part) and self.next.kind in (Kind.NAME, Kind.NUMBER, Kind.POWER, Kind.FRACTION):
+            return joined(Kind.CALL, head, joined(Kind.BRACKET, self.take(self.run(Kind.PREFIX)), text="( )"))
         is_applied = self.next.is_a(Kind.BRACKET, "( )") and self.next.parts[0].kind in (Kind.NAME, Kind.LIST)
         return (
             self.called(Kind.CALL, head)
             if is_applied and core(head).kind in (Kind.BRACKET, Kind.CALL) and keys_in(head)
             else head
         )
+
+    def is_named_function(self, part: Node) -> bool:
+        is_lone_word = part.kind is Kind.NAME and is_word(part) and part.text.islower() and not part.parts
+        return is_lone_word and not self.calls.scope.is_known(part.key)
 
     def called(self, kind: Kind, head: Node) -> Node:
         """With the bracket that follows, whose scripts then belong to the whole."""
@@ -189,7 +190,10 @@ class _Row:
         if prefix.text in _INTEGRALS:
             return self.integral(prefix)
         if prefix.text not in BIG_OPERATORS:
-            return joined(Kind.APPLIED, prefix, self.factor())
+            operand = self.factor()
+            if core(operand).kind is Kind.CALL:  # the script in `\nabla f(x)^T` belongs to the whole
+                return with_core(operand, joined(Kind.APPLIED, prefix, core(operand)))
+            return joined(Kind.APPLIED, prefix, operand)
         if not part.parts[0] and part.text not in (r"\sum", r"\prod") and is_bracket(core(self.next)):
             return self.called(Kind.APPLIED, prefix)
         return joined(Kind.APPLIED, prefix, self.take(self.body(part)))
@@ -201,9 +205,10 @@ class _Row:
             after_bracket = count == 1 and is_bracket(self.rest[0]) and prefix.text != r"\sum"
             is_apart = part.kind is Kind.SIGN or part.is_a(Kind.PREFIX, *BIG_OPERATORS) or after_bracket
             is_inner = self.rest[count - 1].kind is Kind.PREFIX
-            if count and is_apart and not is_inner and indices and not indices & free_keys(*self.rest[count:]):
-                if part.text != "/" or self.rest[count + 1 :][:1] == [] or self.rest[count + 1].kind is Kind.PREFIX:
-                    return count
+            divides = part.text == "/" and any(p.kind is not Kind.PREFIX for p in self.rest[count + 1 : count + 2])
+            is_free = count and indices and not indices & free_keys(*self.rest[count:])
+            if is_free and is_apart and not is_inner and not divides:
+                return count
         is_loose = prefix.text == r"\prod" and len(self.rest) > 1 and not indices & keys_in(self.rest[-1])
         return len(self.rest) - (is_loose and self.choices.unusually(f"`{self.rest[-1]}` stands outside the product"))
 
@@ -249,7 +254,7 @@ def _factors(term: Node) -> Sequence[Node]:
 
 
 def _is_d(node: Node) -> bool:
-    return core(node).is_a(Kind.NAME, "d") and not core(node).parts or node.is_a(Kind.PREFIX, r"\partial")
+    return (core(node).is_a(Kind.NAME, "d") and not core(node).parts) or node.is_a(Kind.PREFIX, r"\partial")
 
 
 def _differential(parts: Sequence[Node], is_last: bool = False) -> int | None:

@@ -33,18 +33,15 @@ class Sorter:
             if v.data in self.names
             and not (scope[self.names[v.data].key].is_pinned and scope[self.names[v.data].key].sort == "real")
         }
-        self.symbols = {v.data: v.data._replace(sort=INTEGER) for v in whole}
+        self.symbols: dict[Symbol, Symbol] = {v.data: v.data._replace(sort=INTEGER) for v in whole}
         self.sequences: set[Symbol] = set()
         loose = {e.data for e in entries if len(e.args) != 1 or not plainly_integer(self(e.args[0]))}
         self.sequences, self.done = {entry.data for entry in entries} - loose, {}
 
     def symbol(self, symbol: Symbol) -> Symbol:
         symbol = self.symbols.get(symbol, symbol)
-        return (
-            symbol._replace(name=symbol.name[:-1])
-            if symbol._replace(sort=terms.REAL) in self.sequences or symbol in self.sequences
-            else symbol
-        )
+        is_sequence = symbol._replace(sort=terms.REAL) in self.sequences or symbol in self.sequences
+        return symbol._replace(name=symbol.name[:-1]) if is_sequence else symbol
 
     def __call__(self, term: Term) -> Term:
         if term not in self.done:

@@ -11,7 +11,6 @@ from derivations.kernel.terms import Symbol
 from derivations.printing import show
 from derivations.readers.elaborate.customs import may_only_exist
 from derivations.readers.elaborate.relevance import Relevance
-from derivations.readers.math.names import spelling
 from derivations.readers.math.tree import Kind, Node, index_keys, names_in, number
 from derivations.readers.prose.scopes import Fact, free_keys
 
@@ -27,24 +26,20 @@ class Obstacles(NamedTuple):
         scope = self.relevance.scope
         return {key for key in self.relevance.expanded(free_keys(tree) - _CONSTANTS) if not scope[key].definition}
 
-    def meaning(self, claim: Claim, names: Mapping[Symbol, Node]) -> tuple[str, str] | None:
-        """The first symbol that is no plain number, with the directive that would make them all so."""
+    def meaning(self, claim: Claim, names: Mapping[Symbol, Node]) -> str:
+        """What in it is no plain number."""
         parts = list(terms.subterms(claim.shows, *claim.given))
         opaque = [part for part in parts if isinstance(part.data, Symbol) and part.data.opaque]
-        standard = [
-            p
-            for p in parts
-            if p.sort == terms.OUTCOME or p.op in ("sup", "inf") or (p in opaque and p.data not in names)
-        ]
-        functions = [p for p in opaque if p.op == "call" and not p.data.name.endswith("_")]
-        if standard or functions:
-            return "it may follow from what its operations and functions mean", ""
+        has_average = any(part.sort == terms.OUTCOME or part.op in ("sup", "inf") for part in parts)
+        if has_average or any(
+            p.data not in names or (p.op == "call" and not p.data.name.endswith("_")) for p in opaque
+        ):
+            return "it may follow from what its operations and functions mean"
         if not opaque:
-            return None
+            return ""
         first = min(opaque, key=lambda part: names[part.data].key in index_keys(self.tree))
         why = self.relevance.scope[names[first.data].key].meaning or "the text does not say what it ranges over"
-        hidden = sorted({names[part.data].key for part in opaque})
-        return f"{show(first)} is not known to be a plain number: {why}", "real " + ", ".join(map(spelling, hidden))
+        return f"{show(first)} is not known to be a plain number: {why}"
 
     def existential(self) -> str:
         """A symbol that may only be said to exist. On both sides, it is just carried along by the algebra."""

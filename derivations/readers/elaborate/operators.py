@@ -46,7 +46,7 @@ def is_event(node: Node) -> bool:
     """Whether it looks like one. In `P(x | y)` nothing does, and that is a density."""
     first = core((*arguments(node), node)[0])
     if first.kind is Kind.NAME:
-        return stem(first).removeprefix("cal")[:1].isupper() or first.text.isalpha() and len(first.text) > 7
+        return stem(first).removeprefix("cal")[:1].isupper() or (first.text.isalpha() and len(first.text) > 7)
     if first.kind is Kind.ROW:
         return any(part.kind is Kind.PREFIX or is_event(part) for part in first.parts[:1])
     if first.kind is Kind.BRACKET:

@@ -3,13 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 from derivations.readers.math.tree import Node, index_keys
-from derivations.readers.prose.scopes import Earlier, Fact, Scope, free_keys
+from derivations.readers.prose.clauses import bounds
+from derivations.readers.prose.scopes import Earlier, Fact, Moment, Scope, free_keys
 
 MOST_NEW_SYMBOLS = 4  # that one hypothesis may bring into a claim on quantities with a meaning
 MOST_FACTS = 40
 MOST_EARLIER = 6  # steps that one may lean on
+MOST_ELSEWHERE = 12
+
+
+class Selection(NamedTuple):
+    facts: list[Fact]
+    earlier: list[Earlier]
+    background: list[Fact]  # on what only the earlier steps have
+    doubts: list[Fact]
+    elsewhere: list[Fact]
+    trees: list[Node]  # all that is read along with the step, and so shows the sorts of its symbols
 
 
 class Relevance:
@@ -17,6 +30,33 @@ class Relevance:
         self.scope = scope
         self.definitions = {fact.defines: fact for fact in scope.facts if fact.defines and not fact.is_doubt}
         self._keys: dict[Fact, set[str]] = {}
+
+    def selection(self, step: Node, everywhere: Sequence[Fact], now: Moment) -> Selection:
+        keys = self.expanded(free_keys(step) - {"e"})
+        select = self.connected if all(map(self.is_plain, keys - index_keys(step) - {"pi", "ⅇ"})) else self.needed
+        certain = [fact for fact in self.scope.facts if not fact.is_doubt]
+        facts = select(keys, certain)
+        keys = keys.union(*map(self.keys, facts))
+        earlier = self.earlier(keys, step)
+        wider = keys.union(*(other.fact.keys for other in earlier))
+        background = [fact for fact in self.needed(wider, certain) if fact not in facts]
+        doubts = [fact for fact in select(keys, self.scope.facts) if fact.is_doubt]
+        along = [fact.relation for fact in (*facts, *(other.fact for other in earlier), *background)]
+        elsewhere = sorted(self.elsewhere(keys, facts, everywhere), key=lambda f: abs(f.moment.sentence - now.sentence))
+        trees = [*along, *self.bodies(self.expanded(wider))]
+        return Selection(facts, earlier, background, doubts, elsewhere[:MOST_ELSEWHERE], trees)
+
+    def elsewhere(self, keys: set[str], facts: Sequence[Fact], everywhere: Sequence[Fact]) -> Iterable[Fact]:
+        """The conditions on these symbols that are out of scope. One that the scope restates is withdrawn."""
+        found, stated = dict[Node, Fact](), {fact.relation for fact in self.scope.facts}
+        for fact in everywhere:
+            if not (own := fact.quantities) or not own <= keys or fact.relation in stated or fact.is_figure:
+                continue
+            sides = bounds(fact.relation, min(own)) if len(own) == 1 else set()
+            is_restated = sides and any(sides & bounds(other.relation, min(own)) for other in facts)
+            if not is_restated and not any(self.scope[key].is_any or self.scope[key].is_pinned for key in own):
+                found[fact.relation] = replace(fact, is_doubt=True)
+        return found.values()
 
     def expanded(self, keys: Iterable[str]) -> set[str]:
         """With the symbols that their definitions use."""
@@ -93,6 +133,6 @@ class Relevance:
             for other in self.scope.earlier
             if all(case.relation in in_force for case in other.cases if self.keys(case) & self.keys(other.fact))
             and {*other.fact.relation.parts} != {*step.parts}
-            and (other.fact.keys - index_keys(other.fact.relation)) & keys
+            and other.fact.quantities & keys
         )
         return list(usable)[-MOST_EARLIER:]

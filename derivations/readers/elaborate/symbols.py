@@ -66,7 +66,7 @@ def has_index_above(at: Context, name: Node, script: Node) -> bool:
     if is_transpose(script) or script.is_a(Kind.NAME, "T") or script == number(2) or name.key in at.bound:
         return False
     is_order = script.is_a(Kind.BRACKET, "( )") and not at.scope.is_known(name.key)
-    is_label = script.kind is Kind.NAME and at.scope[script.key].sort in ("function", "set") or script.text == "pi"
+    is_label = (script.kind is Kind.NAME and at.scope[script.key].sort in ("function", "set")) or script.text == "pi"
     is_simple = script.kind in (Kind.NAME, Kind.NUMBER) or (script.kind is Kind.SUM and not keys_in(*script.parts[1:]))
     if at.sorts.shape(name) is Shape.COLUMN or at.sorts.is_iterate(name):
         return is_simple or is_order
@@ -152,8 +152,7 @@ def _special(at: Context, name: Node, given: tuple[Node, ...]) -> Value | None:
         not row
         or not row.takes
         or len(row.takes) != len(given)
-        or said.definition
-        and not _SPECIAL.search(said.meaning)
+        or (said.definition and not _SPECIAL.search(said.meaning))
     ):
         return None
     is_own = (said.meaning or at.group.calls.document.bare[name.key]) and not _SPECIAL.search(said.meaning)

@@ -137,21 +137,18 @@ def _carriers(node: Node) -> Iterator[str]:
 
 def _operands(node: Node) -> Iterator[str]:
     """The names that must be numbers if this is one, and holds no product of arrays."""
+    is_plain_product = node.kind is Kind.PRODUCT and not node.text and not any(map(_may_be_a_row, node.parts))
+    is_grouping = node.kind in (Kind.SUM, Kind.SIGNED, Kind.FRACTION) or node.is_a(Kind.BRACKET, "( )", "[ ]", "{ }")
     if node.kind is Kind.NAME:
         yield node.key
-    elif node.kind in (Kind.SUM, Kind.SIGNED, Kind.FRACTION) or node.is_a(Kind.BRACKET, "( )", "[ ]", "{ }"):
-        yield from (key for part in node.parts for key in _operands(part))
-    elif (
-        node.kind is Kind.PRODUCT
-        and not node.text
-        and not any(
-            p.kind in (Kind.POWER, Kind.MARKED) and (_may_be_transposed(p) or p.text == "'") or p.text.endswith("'")
-            for p in node.parts
-        )
-    ):
+    elif is_grouping or is_plain_product:
         yield from (key for part in node.parts for key in _operands(part))
     elif node.kind is Kind.POWER and node.parts[1].kind is Kind.NUMBER:
         yield from _operands(node.parts[0])
+
+
+def _may_be_a_row(factor: Node) -> bool:
+    return _may_be_transposed(factor) or factor.text.endswith("'")
 
 
 def quantities(node: Node) -> list[Node]:

@@ -120,7 +120,7 @@ class _Blocks:
 
     def options(self, row: int) -> tuple[dict[str, str], int]:
         """Those of a MyST directive, as `:label: x` or between two `---`, and the row after them."""
-        options, lines = {}, self.lines
+        options, lines = dict[str, str](), self.lines
         is_yaml = row < len(lines) and lines[row].strip() == "---"
         for end in range(row + is_yaml, len(lines)):
             option = _OPTION.fullmatch(lines[end])

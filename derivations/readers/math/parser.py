@@ -210,12 +210,12 @@ class _Parser:
             self.take()
             top, bottom = self.argument(), self.argument()
             return self.node(start, Kind.FRACTION if text == r"\frac" else Kind.BINOMIAL, "", top, bottom)
-        if text == r"\sqrt":
-            self.take()
-            degree = self.bracket().parts[0] if self.next == "[" else BLANK
-            radicand = self.argument()
-            return self.node(start, Kind.ROOT, "", radicand, degree)
-        self.fail()
+        if text != r"\sqrt":
+            self.fail()
+        self.take()
+        degree = self.bracket().parts[0] if self.next == "[" else BLANK
+        radicand = self.argument()
+        return self.node(start, Kind.ROOT, "", radicand, degree)
 
     def bracket(self) -> Node:
         start, opener = self.position, self.take()

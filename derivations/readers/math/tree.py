@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
+from operator import is_
 
 from derivations.readers.math.notation import typed
 from derivations.readers.tex.tokens import Tokens
@@ -44,7 +46,7 @@ class Kind(Enum):
     INTEGRAL = auto()  # no text; the PREFIX, the variable and the integrand
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Node:
     """Two nodes are equal if they print the same. `tokens` is the span that it was read from."""
 
@@ -52,6 +54,17 @@ class Node:
     text: str = ""
     parts: tuple[Node, ...] = ()
     tokens: Tokens = field(default=(), compare=False, repr=False)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.kind.value, self.text, self.parts))
+
+    @cached_property
+    def names(self) -> tuple[Node, ...]:
+        return (self,) * (self.kind is Kind.NAME) + tuple(name for part in self.parts for name in part.names)
 
     def __bool__(self) -> bool:
         return self.kind is not Kind.BLANK
@@ -72,7 +85,9 @@ class Node:
         return self.kind is kind and (not texts or self.text in texts)
 
     def with_parts(self, parts: Iterable[Node]) -> Node:
-        return Node(self.kind, self.text, tuple(parts), self.tokens)
+        parts = tuple(parts)
+        is_same = len(parts) == len(self.parts) and all(map(is_, parts, self.parts))
+        return self if is_same else Node(self.kind, self.text, parts, self.tokens)
 
 
 BLANK = Node(Kind.BLANK)
@@ -101,6 +116,8 @@ def walk(node: Node, into_indices: bool = True) -> Iterator[Node]:
 
 
 def names_in(*nodes: Node, into_indices: bool = True) -> list[Node]:
+    if into_indices:
+        return [name for node in nodes for name in node.names]
     return [part for node in nodes for part in walk(node, into_indices) if part.kind is Kind.NAME]
 
 
@@ -109,7 +126,7 @@ def keys_in(*nodes: Node, into_indices: bool = True) -> set[str]:
 
 
 def index_keys(*nodes: Node) -> set[str]:
-    return {key for name in names_in(*nodes) for key in keys_in(*name.parts)}
+    return {inner.key for node in nodes for name in node.names for index in name.parts for inner in index.names}
 
 
 def items(node: Node) -> tuple[Node, ...]:

@@ -8,7 +8,7 @@ from enum import IntEnum
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from derivations.readers.math.tree import Kind, Node, bound_by, keys_in, names_in, walk
+from derivations.readers.math.tree import Kind, Node, bound_by, index_keys, keys_in, names_in, walk
 from derivations.readers.prose.logarithms import Convention
 from derivations.readers.tex.tokens import Token
 
@@ -94,6 +94,10 @@ class Fact:
     @cached_property
     def keys(self) -> frozenset[str]:
         return free_keys(self.relation)
+
+    @cached_property
+    def quantities(self) -> frozenset[str]:
+        return self.keys - index_keys(self.relation) - {"e"}
 
 
 class Earlier(NamedTuple):

@@ -35,8 +35,9 @@ ALL_CASES = phrases("""
     | drop/remove/lift this/that/the assumption/restriction""")
 INDUCTIVE_STEP = phrases("inductive/induction step/hypothesis/assumption/case | inductively | now suppose/assume")
 OF_OTHERS = phrases("""
-    earlier/previous/prior/existing/other/classical [_] work*/paper*/analys*/result*/author*/literature …… assum*/requir*
-    | they/authors … assum*/requir*/suppos* | we remove/drop/relax/lift this/that/the/such … assumption*/restriction*""")
+    earlier/previous/prior/existing/other/classical [_] work*/paper*/analys*/result*/author*/literature
+    …… assum*/requir* | they/authors … assum*/requir*/suppos*
+    | we remove/drop/relax/lift this/that/the/such … assumption*/restriction*""")
 SETS_THE_SCENE = phrases(
     "notation*/preliminar*/setting/setup/set-up/model/formulation/definitions/assumptions/conventions"
 )

@@ -112,7 +112,8 @@ class Definitions:
 
     def environ(self, token: Token) -> None:
         name = self.name()
-        taken = [*self.signature(token), partial(parameters.body_of, name)]
+        taken = [*self.signature(token)]
+        taken.append(partial(parameters.body_of, name))
         code = [p for t in self.body(name) for p in (tokenise(f"#{len(taken)}") if t.text == r"\BODY" else [t])]
         self.define_environment(name, taken, code, self.tex.stream.optional() or [])
 

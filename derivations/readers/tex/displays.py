@@ -124,7 +124,7 @@ def cut(tokens: Tokens, previous: Tokens = ()) -> Part:
 
 
 def _without_layout(tokens: Tokens) -> tuple[list[Token], list[tuple[int, str | Directive]]]:
-    stream, kept, row_start = Stream(tokens), [], 0
+    stream, kept, row_start = Stream(tokens), list[Token](), 0
     marks: list[tuple[int, str | Directive]] = []
     tables: list[str] = []
     while stream:
@@ -259,7 +259,7 @@ class _Cutter:
     def mathematics(self, clause: list[Token], is_first: bool) -> None:
         sides, signs = split(clause, RELATIONS.__contains__)
         chain = self.chains[-1]
-        if is_first and {token.text for token in clause} <= {r"\dots", "="} and not sides[-1] == []:
+        if is_first and {token.text for token in clause} <= {r"\dots", "="} and sides[-1]:
             chain.doubt = "some steps before it are left out"
             return
         is_unfinished = not chain.side or chain.side[-1].text in _OPERATORS

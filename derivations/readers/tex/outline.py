@@ -103,7 +103,8 @@ Event: TypeAlias = Sentence | Begin | End | Label | Directive
 _HEADED = re.compile(
     rf"\s*(?:(?P<proof>Proof|PROOF"
     r"|Solution)(?: sketch)?(?: of (?:the )?(?P<of>[A-Z]\w+ (?:[A-Z]?[\d.]*\d|REF)|theorem))?(?: \([^()]*\))?\s*[.:]"
-    rf"|(?P<name>(?P<kind>{'|'.join(_STATEMENTS)}|fact|exercise|problem|question|observation)(?: [A-Z]?[\d.]*\d| (?-i:[A-Z])\b)?)"
+    rf"|(?P<name>(?P<kind>{'|'.join(_STATEMENTS)}|fact|exercise|problem|question|observation)"
+    r"(?: [A-Z]?[\d.]*\d| (?-i:[A-Z])\b)?)"
     r"\s*(?:[.:]|[-—]+ |\([^()§]*\)\s*[.:]?|(?<=\d) (?-i:(?=(Let|For|Suppose|Assume|If|Fix)\b))))",
     re.IGNORECASE,
 )

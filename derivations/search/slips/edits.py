@@ -33,20 +33,25 @@ class Edit(NamedTuple):
     old: str
     new: str
     change: Change
+    side: int = 0
+
+    @property
+    def advice(self) -> str:
+        return f"write `{self.new}` for `{self.old}`"
 
 
 def edits(whole: Term, sites: Sequence[Site]) -> Iterator[Edit]:
     """The likeliest kinds first, and of each kind those on the right side, where a step's new work is."""
-    sites = sorted(sites, key=lambda site: (-site.path[0] if site.path else 0, -len(site.path)))
+    sites = sorted(sites, key=lambda site: (-site.path[0] if site.path else 0, len(site.path)))
     named = {part_at(whole, site.path): site.text for site in sites if site.part is Part.SYMBOL}
     symbols = dict(list(named.items())[:_MOST_SYMBOLS])
-    for change in (_sign, _constant, _shift, _scale, _power, _swap, _symbolic_factor):
+    for change in (_sign, _constant, _shift, _scale, _power, _complement, _swap, _symbolic_factor):
         for site in sites:
             for new, text in change(site, part_at(whole, site.path), symbols):
                 old, whole_text = site.before + site.text + site.after, site.before + text + site.after
                 is_of_a_name = change is _swap or (change is _shift and _is_in_a_name(whole, site.path))
                 kind = Change.NAME if is_of_a_name else Change.SIGN if change is _sign else Change.SIZE
-                yield Edit(with_part(whole, site.path, new), old.strip(), whole_text.strip(), kind)
+                yield Edit(with_part(whole, site.path, new), old.strip(), whole_text.strip(), kind, *site.path[:1])
     if whole.op in _SIGNS and whole.free:
         for op in ("<=", ">=") if whole.op == "==" else (MIRRORED[whole.op],):
             yield Edit(terms.make(op, *whole.args), _SIGNS[whole.op], _SIGNS[op], Change.RELATION)
@@ -74,14 +79,8 @@ _Changes = Iterator[tuple[Term, str]]
 def _sign(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
     if site.part is Part.TERM:
         sign, rest = _signed(site.text)
-        yield (
-            -1 * part,
-            f"- {rest}"
-            if sign != "-"
-            else f"+ {rest}"
-            if site.before.strip()[-1:] not in "([{" or not site.before
-            else rest,
-        )
+        is_first = site.before.rstrip().endswith(("(", "[", "{"))
+        yield -1 * part, f"- {rest}" if sign != "-" else rest if is_first else f"+ {rest}"
     elif site.part is Part.INDEX and site.before.rstrip().endswith(("^", "^{")):
         yield -1 * part, _script(site, f"-{_grouped(site.text)}")
 
@@ -129,6 +128,13 @@ def _scale(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
             yield num(factor) * part, _script(site, f"{sign} {_number(factor)}{joint}{rest}".strip())
 
 
+def _complement(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
+    """Of a probability."""
+    is_named = site.part is Part.SYMBOL and site.text.lstrip("\\").startswith(("p", "q", "delta"))
+    if is_named or (site.part is Part.FACTOR and part.op == "probability"):
+        yield 1 - part, _script(site, f"(1 - {site.text})")
+
+
 def _swap(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
     if site.part in (Part.SYMBOL, Part.NUMBER):
         yield from ((other, _script(site, text)) for other, text in symbols.items() if other is not part)
@@ -139,7 +145,8 @@ def _symbolic_factor(site: Site, part: Term, symbols: dict[Term, str]) -> _Chang
         sign, rest = _signed(site.text)
         for other, text in symbols.items():
             yield other * part, f"{sign} {text} {rest}".strip()
-            yield part / other, rf"{sign} \frac{{{rest}}}{{{text}}}".strip()
+            if part.op != "mul" or other not in part.args:  # a factor that is dropped is most often bounded by 1
+                yield part / other, rf"{sign} \frac{{{rest}}}{{{text}}}".strip()
 
 
 def _signed(text: str) -> tuple[str, str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from random import Random
@@ -19,6 +19,7 @@ from derivations.kernel.terms import INTEGER, IllFormedError, Term, num
 from derivations.search.points.estimates import UNKNOWN, degree, tester
 from derivations.search.points.spaces import BITS
 from derivations.search.prover import prove
+from derivations.search.slips.bearing import unknowns
 from derivations.search.slips.draws import Point, Solver
 from derivations.search.slips.instances import Instance
 from derivations.search.witnesses import Witness, witness
@@ -27,6 +28,7 @@ from derivations.theory.readings import Reading
 _DECADES = (0.3, 0.3, 0.7, 1.5)  # around 1, for each point of an instance
 _SIZES = (3, 4)  # of a set or a count, where the hypotheses allow it
 _MOST_CONFIRMATIONS = 3
+_MOST_EXTREMES = 3
 
 
 class World(NamedTuple):
@@ -42,7 +44,40 @@ class Points:
     """Points at which a step is defined, what is `given` holds, and its parameters are positive if they can be."""
 
     def __init__(self, reading: Reading, given: Sequence[Term]) -> None:
-        self.reading, self.shows, self.given = reading, reading.claim.shows, terms.conjuncts(*given)
+        self.reading, self.shows = reading, reading.claim.shows
+        self.given = terms.conjuncts(*given, *self.shows.args[: self.shows.op == "implies"])
+
+    def also(self, *formulas: Term) -> Points:
+        return self if self.meets(*formulas) else Points(self.reading, [*self.given, *formulas])
+
+    def meets(self, *formulas: Term) -> bool:
+        return set(terms.conjuncts(*formulas)) <= set(self.given)
+
+    def narrowed(self, formulas: Sequence[Term], insists: Callable[[Sequence[Term]], bool] = lambda _: False) -> Points:
+        """Under as many of the formulas as leave a point, in turn: a document says contrary things of a letter."""
+        if (together := self.also(*formulas)).worlds or not self.worlds:
+            return together
+        points = self
+        for formula in formulas:
+            narrower = points.also(formula)
+            points = narrower if narrower.worlds or insists(narrower.given) else points
+        return points
+
+    def loosened(self, wider: Points) -> Points:
+        """Without its own further equations. They have been tried roughly, and are often too hard to meet exactly."""
+        return wider.also(*(h for h in self.given if not any(part.op == "==" for part in terms.subterms(h))))
+
+    @cached_property
+    def extremes(self) -> list[Points]:
+        """Where the bounds that an inequality rests on are attained: all of them, or one of the last few."""
+        own = unknowns(self.shows).symbols
+        bounds = [h for h in self.given if h.op in ("<=", ">=") and len(unknowns(h).symbols) > 1]
+        bounds = [h for h in bounds if unknowns(h).symbols & own and terms.INTEGER not in (h.left.sort, h.right.sort)]
+        if self.shows.op == "==" or not bounds or not self.worlds:
+            return []
+        choices = dict.fromkeys([tuple(bounds), *((bound,) for bound in bounds[-_MOST_EXTREMES:])])
+        attained = ([terms.eq(*h.args) if h in chosen else h for h in self.given] for chosen in choices)
+        return [points for given in attained if (points := Points(self.reading, given)).worlds]
 
     @cached_property
     def worlds(self) -> list[World]:

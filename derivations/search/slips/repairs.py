@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
@@ -16,19 +15,22 @@ from derivations.search.slips.edits import Change, Edit, edits
 from derivations.search.slips.points import Points
 
 MOST_EDITS = 1_500
+MOST_RIVALS = 6
 
 
-def likely_repairs(points: Points) -> Iterator[Edit]:
-    """Those that hold at every point, and leave a step that somebody would write."""
-    reading = points.reading
-    whole = reading.editable
-    if whole is None or _has_strangers(points):
-        return
+def likely_repairs(points: Points) -> list[Edit]:
+    """Those that hold at every point, and leave a step that somebody would write. The plainest is first."""
+    reading, found = points.reading, list[Edit]()
+    if reading.editable is None or _has_strangers(points):
+        return []
     with suppress(IllFormedError):
-        for edit in islice(edits(whole, reading.sites), MOST_EDITS):
+        for edit in islice(edits(reading.editable, reading.sites), MOST_EDITS):
             shows = with_rationals(edit.shows)
             if points.always(shows) and shows.free <= points.shows.free and _is_telling(points, edit, shows):
-                yield edit._replace(shows=shows)
+                found.append(edit._replace(shows=shows))
+            if len(found) == MOST_RIVALS:
+                break
+    return sorted(found, key=lambda edit: (edit.change is Change.RELATION, -edit.side, len(edit.new) - len(edit.old)))
 
 
 def _has_strangers(points: Points) -> bool:
@@ -55,9 +57,21 @@ def _is_telling(points: Points, edit: Edit, shows: Term) -> bool:
     if edit.change is Change.RELATION:
         return is_alike and is_hopeless and (points.shows.op != "==" or points.reading.is_bare_algebra)
     if relation.op == "==" or edit.change is Change.NAME:
-        return relation.op == "=="
-    is_tight = points.always(terms.eq(*relation.args))
-    return is_hopeless and (is_alike or is_tight or edit.change is Change.SIZE) or (is_tight and is_alike)
+        return relation.op == "==" and not (edit.change is Change.NAME and _puts_one_for_another(points.shows, shows))
+    tie = terms.eq(*relation.args)
+    if not all(extreme.always(shows) for extreme in points.extremes):
+        return False
+    if any(extreme.failures == 1 and extreme.always(tie) for extreme in points.extremes):
+        return True
+    return (is_hopeless and (is_alike or edit.change is Change.SIZE)) or (
+        (is_hopeless or is_alike) and points.always(tie)
+    )
+
+
+def _puts_one_for_another(printed: Term, edited: Term) -> bool:
+    """Whether the edit takes out a function that one side alone has: its definition is the likely reason."""
+    before, after = ({t.data for t in terms.subterms(term) if t.op == "call"} for term in (printed, edited))
+    return not before <= after or _relation(edited).left is _relation(edited).right
 
 
 def _relation(formula: Term) -> Term:

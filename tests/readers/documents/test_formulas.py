@@ -97,7 +97,8 @@ def test_what_cannot_be_parsed_says_why(latex, message):
         r"\int_0^\infty e^{-x} \, dx + \int f \, d\mu + \frac{\partial^2 f}{\partial x \partial y} + \frac{d}{dx} x^2",
         r"\sum_{x \in S} f(x) + \sum_{i \ne j} a_{ij} + \sup_{\|v\| \le 1} g(v) + \arg\min_w L(w)",
         r"f(x_{1:n}) + a_1 + \dots + a_n + O(1/n) + \lim_{n \to \infty} b_n + \left[ x^2 \right]_0^1",
-        r"\begin{cases} 1 & \text{if } x > 0 \\ 0 & \text{otherwise} \end{cases} + \det \begin{pmatrix} a & b \\ c & d \end{pmatrix}",
+        r"\begin{cases} 1 & \text{if } x > 0 \\ 0 & \text{otherwise} \end{cases}"
+        r" + \det \begin{pmatrix} a & b \\ c & d \end{pmatrix}",
         r"\max_{j \in [n]} \sum_{i=1}^n |A_{ij}(t) - A_{ij}(0)| + |\{i : a_i > 0\}| + \mathbf{1}_{\{x > 0\}}",
     ],
 )

@@ -1,0 +1,104 @@
+"""Whether a document's step is `proved` or `holds-if`: from its hypotheses, the customs and the steps before it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from derivations.audit.cache import Cache
+from derivations.audit.certificates import is_proved
+from derivations.audit.results import Step, Verdict
+from derivations.kernel import terms
+from derivations.kernel.claims import Claim
+from derivations.kernel.terms import Term
+from derivations.search.provisos import AT_SIGHT, QUICK, THOROUGH, customary, needed
+from derivations.search.slips.bearing import bearing
+from derivations.search.slips.points import Points
+from derivations.theory.readings import Premise, Reading
+
+_CHECKED = "the kernel checked its proof"
+
+
+class Attempt:
+    """On one reading. Its methods take the step as printed, or an edit of it."""
+
+    BRIEF = (QUICK, 0.1)
+
+    def __init__(self, reading: Reading, cache: Cache | None) -> None:
+        self.reading, self.cache = reading, cache
+        self.given, self.shows = reading.claim
+        self.premises = customary(reading, self.shows)
+
+    def step(self, verdict: Verdict, reason: str) -> Step:
+        return Step(verdict=verdict, claim=self.reading.shown.shows, given=self.reading.shown.given, reason=reason)
+
+    def proves(self, claim: Claim, effort: float) -> bool:
+        return is_proved(claim, effort, self.cache)
+
+    def is_contradictory(self, formulas: Sequence[Term]) -> bool:
+        is_met = not formulas or Points(self.reading, formulas).worlds
+        return not is_met and self.proves(Claim(tuple(formulas), terms.FALSE), QUICK)
+
+    def has_baseless_hypotheses(self) -> bool:
+        return not self.reading.is_plain and not self.points.worlds and self.is_contradictory(self.given)
+
+    @cached_property
+    def points(self) -> Points:
+        """Under the customs, as far as they leave a point."""
+        return Points(self.reading, self.given).narrowed([premise.formula for premise in self.premises])
+
+    @cached_property
+    def following(self) -> Points:
+        """Also under the steps before it that bear on it."""
+        before = [formula for _, formula in reversed(self.reading.earlier)]
+        near = bearing([self.shows, *self.given], [*before, *self.reading.background]) if before else []
+        return self.narrowed(self.points, near) if set(near).intersection(before) else self.points
+
+    @cached_property
+    def earlier(self) -> dict[Term, int]:
+        return {formula: number for number, formula in self.reading.earlier if self.following.meets(formula)}
+
+    def narrowed(self, points: Points, formulas: Sequence[Term]) -> Points:
+        """A formula for which no point is found stands in the way of `refuted`, unless it is proved impossible."""
+        insists = self.reading.is_plain
+        return points.narrowed(formulas, lambda given: insists and not self.is_contradictory(given))
+
+    def efforts(self) -> tuple[float, ...]:
+        if self.points.failures:
+            return (AT_SIGHT,)
+        if self.reading.is_plain:
+            return QUICK, 1.0
+        return (QUICK, THOROUGH) if self.points.always(self.shows) else (QUICK,)
+
+    def customs(self, shows: Term) -> list[Premise]:
+        return self.premises if shows is self.shows else customary(self.reading, shows)
+
+    def accepted(self, shows: Term, efforts: Sequence[float], more: Sequence[Term] = ()) -> Step | None:
+        """Proved from the hypotheses, the customs, and perhaps more, if those can hold together."""
+        claim = Claim((*self.given, *more), terms.all_of(*self.reading.domain, shows))
+        used = needed(claim, self.customs(shows), self.proves, efforts)
+        if used and self.reading.is_plain and self.proves(claim, efforts[-1]):
+            used = []
+        if used is None:
+            return None
+        assumed = terms.conjuncts(*claim.given, *(premise.formula for premise in used))
+        if not (self.points.worlds and self.points.meets(*assumed)) and self.is_contradictory(assumed):
+            if self.proves(Claim((), claim.shows), QUICK):
+                return replace(self.step(Verdict.PROVED, _CHECKED), given=())
+            is_certain = self.reading.is_plain and not used and not more
+            return self.step(Verdict.VACUOUS, "the hypotheses contradict each other") if is_certain else None
+        provided = tuple(dict.fromkeys((*self.reading.presumed, *(premise.text for premise in used))))
+        return replace(self.step(Verdict.HOLDS_IF if provided else Verdict.PROVED, _CHECKED), provided=provided)
+
+    def with_earlier(self, shows: Term) -> tuple[Step, tuple[int, ...]] | None:
+        """With the numbers of the steps that it needs."""
+        if not self.earlier or not self.following.always(shows):
+            return None
+        background = [formula for formula in self.reading.background if self.following.meets(formula)]
+        claim = Claim((*self.given, *background, *(premise.formula for premise in self.customs(shows))), shows)
+        steps = [Premise(formula, str(number)) for formula, number in reversed(self.earlier.items())]
+        if (used := needed(claim, steps, self.proves, self.BRIEF)) is None:
+            return None
+        step = self.accepted(shows, self.BRIEF, [*background, *(premise.formula for premise in used)])
+        return (step, tuple(self.earlier[premise.formula] for premise in used)) if step else None

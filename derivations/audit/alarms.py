@@ -1,0 +1,84 @@
+"""Whether a document's step is `refuted` or `suspect`, at a point that respects all that its author may mean."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from derivations.audit.acceptance import Attempt
+from derivations.audit.certificates import settle, suggestion
+from derivations.audit.results import Counterexample, Step, Verdict
+from derivations.kernel import terms
+from derivations.kernel.claims import Claim
+from derivations.kernel.counterexamples import is_opaque
+from derivations.kernel.terms import INTEGER
+from derivations.search.points import samples
+from derivations.search.slips.bearing import bearing
+from derivations.search.slips.points import Points
+from derivations.search.slips.repairs import is_plain_algebra, likely_repairs
+from derivations.search.witnesses import Witness
+
+MOST_REPAIRS = 3  # that are tried for a proof
+
+
+def alarm(attempt: Attempt, points: Points) -> Step | None:
+    reading = attempt.reading
+    if reading.aside or (points.failures and any(points.always(other.formula) for other in reading.alternatives)):
+        return None
+    return _refuted(attempt, _respecting(attempt, points)) if reading.is_plain else _suspected(attempt, points)
+
+
+def _respecting(attempt: Attempt, points: Points) -> Points:
+    """The points that also meet each doubt, and each condition that is stated elsewhere."""
+    said = [
+        formula for formula in (*attempt.reading.doubts, *attempt.reading.elsewhere) if formula is not attempt.shows
+    ]
+    return attempt.narrowed(points, bearing([attempt.shows, *points.given], said))
+
+
+def _suspected(attempt: Attempt, points: Points) -> Step | None:
+    failing = max((points, *points.extremes), key=lambda some: some.failures)
+    if not failing.failures or not ((repair := _repair(attempt, points)) or is_plain_algebra(points)):
+        return None
+    careful = _respecting(attempt, points)
+    careful = max((careful, *careful.extremes), key=lambda some: some.failures)
+    if not careful.failures or (attempt.shows.op != "==" and careful.failures < failing.failures):
+        return None
+    if not (found := careful.confirmed() or careful.loosened(failing).confirmed()):
+        return None
+    evidence = "holds after one small edit" if repair else "its sides are plain algebra in the same quantities"
+    step = attempt.step(Verdict.SUSPECT, f"it fails at this point, and {evidence}")
+    return replace(step, counterexample=_counterexample(found), suggestion=repair)
+
+
+def _repair(attempt: Attempt, points: Points) -> str | None:
+    for edit in likely_repairs(points)[:MOST_REPAIRS]:
+        if attempt.points.always(edit.shows) and attempt.accepted(edit.shows, attempt.BRIEF):
+            return edit.advice
+        if points is not attempt.points and attempt.with_earlier(edit.shows):
+            return edit.advice
+    return None
+
+
+def _refuted(attempt: Attempt, points: Points) -> Step | None:
+    reading, free = attempt.reading, terms.all_of(attempt.shows, *attempt.given).free
+    positive = [v > 0 for v in terms.ordered(free) if v.data in reading.positive]
+    given = [h for h in points.given if h.op != "converges"]
+    counts = [h.argument for h in given if h.op == "integer" and h.argument.op == "var"]
+    whole = {count: terms.var(count.data.name, INTEGER) for count in counts}
+    given += positive if samples([*given, *positive], count=1) else []
+    claim = Claim(tuple(terms.substitute(h, whole) for h in given), terms.substitute(attempt.shows, whole))
+    if is_opaque(claim):
+        found = points.confirmed() if points.failures else None
+        point = _counterexample(found) if found else None
+    else:
+        decided = settle(claim, (), attempt.cache)
+        point = decided.counterexample if decided.verdict == Verdict.REFUTED else None
+    if not point or point.undefined:
+        return None
+    advice = (_repair(attempt, points) if points.failures else None) or suggestion(reading.claim, attempt.cache)
+    return replace(attempt.step(Verdict.REFUTED, "it fails at this point"), counterexample=point, suggestion=advice)
+
+
+def _counterexample(found: Witness) -> Counterexample:
+    sides = (found.left, found.right) if found.left and found.right else None
+    return Counterexample(found.values, found.failing, sides)
