@@ -5,7 +5,7 @@ Most uses of a lemma need no more. Trying this first spares the normal form its 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from derivations.kernel.claims import Goal
 from derivations.kernel.definedness import plainly_integer
@@ -24,6 +24,7 @@ from derivations.kernel.terms import (
     variables,
 )
 from derivations.search.engine import EVIDENT, Line, Prover, closes, is_evident
+from derivations.search.tactics.matching import applications
 
 _WORK = 50_000
 
@@ -70,8 +71,9 @@ def _in_sight(goal: Goal) -> list[Term]:
 def _leaf(line: Line, prover: Prover, names: Mapping[str, Term]) -> Proof | None:
     shows = line.goal.shows
     for hypothesis in line.goal.given:
-        for values in (*_matches(hypothesis, shows), {}) if hypothesis.op in ("forall", "implies") else ():
-            line = _used(line, hypothesis, {**names, **values})
+        if hypothesis.op in ("forall", "implies"):
+            for values in (*(values for _, values in applications(hypothesis, shows)), {}):
+                line = _used(line, hypothesis, {**names, **{_name(v): value for v, value in values.items()}})
         if shows in line.goal.given:
             return line.closed(EVIDENT)
     line = line.keep(h for h in line.goal.given if h.op not in ("forall", "implies", "finite") or _is_sure(h))
@@ -119,27 +121,3 @@ def _plainly(goal: Goal) -> Proof | None:
 
 def _is_plain(formula: Term) -> bool:
     return is_comparison(formula) and not any(t.op == "call" or t.op in BINDERS for t in subterms(formula))
-
-
-def _matches(formula: Term, target: Term, unknowns: tuple[Term, ...] = ()) -> Iterator[dict[str, Term]]:
-    """Values for which a conclusion of the formula has the shape of the target."""
-    if formula.op == "forall":
-        yield from _matches(formula.args[1], target, (*unknowns, formula.args[0]))
-    elif formula.op in ("implies", "and"):
-        for part in formula.args[formula.op == "implies" :]:
-            yield from _matches(part, target, unknowns)
-    elif formula.op == target.op and unknowns:
-        found: dict[str, Term] = {}
-        if _fits(formula, target, unknowns, found) and all(variables(v) <= variables(target) for v in found.values()):
-            yield found
-
-
-def _fits(pattern: Term, target: Term, unknowns: tuple[Term, ...], found: dict[str, Term]) -> bool:
-    if pattern in unknowns:
-        if pattern.sort == target.sort or target.op != "var":
-            found.setdefault(_name(pattern), target)
-        return True
-    if pattern.op == target.op == "var":
-        return _name(pattern) == _name(target)
-    alike = (pattern.op, pattern.data, len(pattern.args)) == (target.op, target.data, len(target.args))
-    return alike and all(_fits(a, b, unknowns, found) for a, b in zip(pattern.args, target.args, strict=True))
