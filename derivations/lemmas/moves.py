@@ -8,7 +8,7 @@ from inspect import signature
 from derivations.kernel.claims import RejectedError, meaning
 from derivations.kernel.facts import FACTS
 from derivations.kernel.terms import FORMULA, Term
-from derivations.lemmas.optimisers import exponents, roots, slope
+from derivations.lemmas.optimisers import exponents, roots
 from derivations.readers.sympy_reader import OMEGA
 from derivations.search.probability import tails, unions
 from derivations.search.scripts import Script
@@ -29,10 +29,6 @@ def _rule(script: Script, name: str, *terms: Term) -> None:
     script.fact(name, *outcome, *terms)
 
 
-def _jensen(script: Script, function: Term, variable: Term, quantity: Term) -> None:
-    tails.jensen(script, function, slope(function, variable), variable, quantity)
-
-
 MOVES: dict[str, Callable[..., object]] = {
     "have": _have,
     "rule": _rule,
@@ -43,5 +39,5 @@ MOVES: dict[str, Callable[..., object]] = {
     "confidence": lambda script: tails.invert(script, roots),
     "sample_size": tails.invert,
     "tower": tails.tower,
-    "jensen": _jensen,
+    "jensen": tails.jensen,
 }

@@ -1,4 +1,4 @@
-"""SymPy's guesses at optimisers, roots and slopes. The kernel checks whatever is made of them."""
+"""SymPy's guesses at optimisers and roots. The kernel checks whatever is made of them."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import Any
 import sympy
 
 from derivations.errors import InputError
-from derivations.kernel.terms import BINDERS, Term, is_number, make, mentions, rebuilt, substitute, var
+from derivations.kernel.terms import BINDERS, Term, is_number, mentions, rebuilt, substitute, var
 from derivations.readers.sympy_reader import SympyReader
 from derivations.readers.sympy_writer import to_sympy
 
@@ -59,11 +59,3 @@ def exponents(bound: Term, theta: Term, level: Term) -> list[Term]:
 def roots(difference: Term, unknown: Term) -> list[Term]:
     stand = _Stand(unknown)
     return list(stand.solutions(stand.expr(difference)))
-
-
-def slope(function: Term, variable: Term) -> Term:
-    if function.op == "abs":
-        inner = slope(function.args[0], variable)
-        return make("if", function.args[0] >= 0, inner, -inner)
-    stand = _Stand(variable)
-    return stand.term(sympy.diff(stand.expr(function), stand.x))

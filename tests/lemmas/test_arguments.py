@@ -87,6 +87,7 @@ RIGHT = {
     "martingale": ([*steps, adapted], product, martingale(X[i], s, each)),
     "independent sum": ([*marginals, Independent(X[i], each)], product, independent_sum(X[i], s, each)),
     "jensen": ([Abs(X) <= 1], exp(E(X)) <= E(exp(X)), jensen(exp(x), x, at=X)),
+    "jensen at a kink": ([Abs(X) <= 1], 2 * Abs(E(X)) <= E(2 * Abs(X)), jensen(2 * Abs(x), x, at=X)),
     "cauchy-schwarz": (
         [],
         Inner(u[i], X[i], each) <= Norm(u[i], each) * Norm(X[i], each),

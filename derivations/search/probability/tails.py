@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from derivations.kernel.calculus import derivative
 from derivations.kernel.context import Context
 from derivations.kernel.terms import (
     ONE,
@@ -199,8 +200,16 @@ def _condition(mean: Mean, x: Term, level: Term, script: Script) -> None:
     mean.fact(script, "tower", x, level)
 
 
-def jensen(script: Script, f: Term, slope: Term, x: Term, quantity: Term) -> None:
-    w = outcome_for(script.goal.shows, *script.goal.given)
+def _slope(f: Term, x: Term) -> Term:
+    """At the kink of an absolute value, that of one side."""
+    if f.op != "abs":
+        return derivative(f, x)
+    inner = _slope(f.argument, x)
+    return make("if", f.argument >= 0, inner, -inner)
+
+
+def jensen(script: Script, f: Term, x: Term, quantity: Term) -> None:
+    w, slope = outcome_for(script.goal.shows, *script.goal.given), _slope(f, x)
     quantity, mean = _at_outcome(quantity, w), Mean(w)
 
     def sides(point: Term, centre: Term) -> tuple[Term, Term]:
