@@ -6,7 +6,7 @@ import pytest
 
 from derivations.kernel.claims import Claim
 from derivations.kernel.proofs import Proof, replay
-from derivations.kernel.terms import FALSE
+from derivations.kernel.terms import FALSE, any_of, eq
 from derivations.readers.text import Reader
 from derivations.search.hints import Hint
 from derivations.search.prover import Stuck, contradiction, prove
@@ -34,6 +34,8 @@ METHODS = {
     "concavity": ("0 <= x <= pi/2 |- sin(x) >= 2*x/pi", "0 <= x <= 2 |- sin(x) >= 2*x/pi"),
     "limit": ("x >= 1 |- log(1 + 1/x) < 1/sqrt(x*(x + 1))", "x >= 1 |- log(1 + 1/x) < 1/(x + 1/2)"),
     "boxes": ("0 <= x <= 10 |- exp(-x/2)*cos(2*x) >= -1/2", "0 <= x <= 10 |- exp(-x/2)*cos(2*x) >= -0.47"),
+    "many boxes": ("0 <= x <= 30 |- sin(x) + sin(3*x/2) < 1.93", "0 <= x <= 30 |- sin(x) + sin(3*x/2) < 1.9"),
+    "near and far": ("x >= 0 |- sin(x) <= 2*atan(x)", "x >= 0 |- sin(x) <= atan(x)"),
     "zero base": ("a >= 0; b >= 0; 0 < p <= 1 |- (a + b)**p <= a**p + b**p", "a >= 0; p <= 1 |- a**p <= 1 + a"),
     "few integers": ("0 <= n <= 9 |- floor(log(10**n, 10)) == n", "0 <= n <= 9 |- 2**n != n**2"),
     "Stirling": ("n >= 1 |- factorial(n) >= (n/E)**n", "n >= 1 |- factorial(n) >= (n/2)**n"),
@@ -148,6 +150,12 @@ def test_contradictory_hypotheses_are_found():
     claim = read("x > 0; exp(x) < 1 + x |- x > 1")
     replay(Claim(claim.given, FALSE).goal(), contradiction(claim))
     assert contradiction(read("x > 0 |- x > 1")) is None
+
+
+def test_a_hypothesis_is_refuted_or_split():
+    assert contradiction(read("x > 0; log(1 + x) < x - x**2/2 |- x > 1"), effort=1)
+    shows = read("|- Sum(a[i], (i, 1, n))**2 == Sum(a[i]**2, (i, 1, n))").shows
+    assert is_proved(Claim((any_of(eq(term("n"), 1), eq(term("n"), -1)),), shows))
 
 
 def rules_of(proof):

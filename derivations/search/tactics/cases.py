@@ -1,4 +1,4 @@
-"""Case splits: on the pieces of a piecewise function, on signs, on an `or`, and on the values of a small integer."""
+"""Case splits: on the pieces of a piecewise function, on signs, and on the values of a small integer."""
 
 from __future__ import annotations
 
@@ -55,14 +55,6 @@ def piecewise(search: Search, goal: Goal, depth: int) -> Proof | None:
 def _is_open(goal: Goal, condition: Term) -> bool:
     is_given = any(set(conjuncts(side)) <= set(goal.given) for side in (condition, negation(condition)))
     return not is_given and context_of(goal.given).formula(condition) not in (TRUE, FALSE)
-
-
-def hypotheses(search: Search, goal: Goal, depth: int) -> Proof | None:
-    context, relevant = context_of(goal.given), smt.relevant(goal)
-    for h in relevant:
-        if h.op == "or" and not any(context.formula(part) is TRUE for part in h.args):
-            return _split(search, goal, h.args, depth)
-    return _split(search, goal, _pieces(context, atoms_of(context, *relevant)), depth - 1)
 
 
 def signs(search: Search, goal: Goal, depth: int) -> Proof | None:

@@ -9,8 +9,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from flint import fmpq
-
 from derivations.kernel import polynomials as poly
 from derivations.kernel.claims import Goal
 from derivations.kernel.context import Context, context_of
@@ -158,36 +156,3 @@ def _make(search: Search, goal: Goal, gap: Gap, move: Move, depth: int) -> Proof
         move.bound.formula: lambda part: move.known.prove(search, part),
     }
     return smt.follows(search, search.use(Line(goal), "elimination", *args, depth=depth - 1, by=by))
-
-
-def quadratic(search: Search, goal: Goal, depth: int) -> Proof | None:
-    """A quadratic whose discriminant has a plain root is the product of two linear factors. Take their signs."""
-    context = context_of(goal.given)
-    if not (gap := inequality(goal)):
-        return None
-    gap = essential(context, gap)
-    for base, unit in poly.units(gap.p).items():
-        y = poly.monomial([(base, unit)])
-        a, b = coefficient(gap.p, poly.raised(y, 2)), coefficient(gap.p, y)
-        c = {m: k for m, k in gap.p.items() if base not in dict(m)}
-        if (
-            base.op != "var"
-            or any(occurs(base, x) for x in poly.atoms(a, b, c))
-            or not (a and b)
-            or len(a) + len(b) + len(c) < len(gap.p)
-            or context.sign(a) != POSITIVE
-        ):
-            continue
-        root = context.power(poly.minus(context.mul(b, b), poly.scaled(context.mul(a, c), 4)), fmpq(1, 2))
-        if not root or any(x.op in ("add", "pow") and e.denominator != 1 for m in root for x, e in m):
-            continue
-        middle = poly.plus(context.mul(a, {y: fmpq(2)}), b)
-        for sign in (1, -1):
-            near, far = (poly.plus(poly.scaled(middle, sign), poly.scaled(root, k)) for k in (-1, 1))
-            bound = Gap(near, gap.op)
-            if not search.samples.refute(goal.showing(bound.formula)):
-                line = search.have(Line(goal), bound.formula, depth + 1)
-                move = Move(Known(bound.formula), bound, poly.scaled(a, 4), far, Gap({}, ">="))
-                if line and (proof := line.closed(_make(search, line.goal, gap, move, depth))):
-                    return proof
-    return None

@@ -11,7 +11,7 @@ from derivations.kernel import polynomials as poly
 from derivations.kernel.claims import Goal
 from derivations.kernel.context import Context, context_of
 from derivations.kernel.intervals import NEGATIVE, POSITIVE
-from derivations.kernel.polynomials import Poly, monomial_term, term_of
+from derivations.kernel.polynomials import Poly, term_of
 from derivations.kernel.proofs import Proof
 from derivations.kernel.terms import ONE, TRUE, Term, eq, exp, is_comparison, log, make, subterms
 from derivations.search.engine import EVIDENT, Line, Search, final
@@ -134,18 +134,6 @@ def _logs(search: Search, goal: Goal, gap: Gap, depth: int) -> Proof | None:
 
 def _is_exponential(*sides: Poly) -> bool:
     return any(len(side) == 1 and varying_exp(next(iter(side))) for side in sides)
-
-
-def early_logs(search: Search, goal: Goal, depth: int) -> Proof | None:
-    """One exponential against a sum of others, as for a moment generating function; or one with logarithms in it."""
-    context = context_of(goal.given)
-    gap = gap_of(context, goal.shows)
-    if not gap or not _is_exponential(*map(context.poly, goal.shows.args)):
-        return None
-    has_logs = any(t.op == "log" and t.free for a in poly.atoms(gap.p) if a.op == "exp" for t in subterms(a))
-    groups = [monomial_term(part).free for part in dict.fromkeys(map(varying_exp, gap.p)) if part]
-    is_transform = len(set(map(varying_exp, gap.p))) > 2 and frozenset.intersection(*groups)
-    return _logs(search, goal, gap, depth) if has_logs or is_transform else None
 
 
 def _by_logs(search: Search, goal: Goal, comparison: Term, depth: int) -> Proof | None:
