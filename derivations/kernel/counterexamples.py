@@ -15,7 +15,14 @@ from flint import fmpq
 from derivations.kernel import terms
 from derivations.kernel.claims import Checked, Claim, RejectedError
 from derivations.kernel.definedness import defined, plainly_integer
-from derivations.kernel.enclosures import HOLDS_AT, PRECISIONS, Evaluator, OutOfReachError, UndefinedError, UnknownError
+from derivations.kernel.enclosures import (
+    HOLDS_AT,
+    Evaluator,
+    OutOfReachError,
+    UndefinedError,
+    UnknownError,
+    precisions,
+)
 from derivations.kernel.precision import precision
 from derivations.kernel.proofs import Proof, replay
 from derivations.kernel.terms import INFINITY, INTEGER, Symbol, Term, body_at, conjuncts, make, num, subterms
@@ -230,11 +237,6 @@ class Point:
             return args[0] if t.op in ("div", "pow") and args[1] is terms.ONE else terms.rebuilt(t, args)
 
         return visit(terms.substitute(term, self.values), far or {})
-
-
-def precisions(formula: Term) -> tuple[int, ...]:
-    """The error of a series is that of its tail, which more digits only make slower to find."""
-    return (64, 256, 1_000) if INFINITY in subterms(formula) else PRECISIONS
 
 
 def _entries(term: Term) -> list[Term]:

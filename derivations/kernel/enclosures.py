@@ -31,7 +31,7 @@ from derivations.kernel.operators import OPERATORS, Operator
 from derivations.kernel.operators.rows import everywhere
 from derivations.kernel.precision import precision
 from derivations.kernel.tails import Tail
-from derivations.kernel.terms import INFINITY, RELATIONS, Term, is_number, make, var
+from derivations.kernel.terms import INFINITY, RELATIONS, Term, is_number, make, subterms, var
 
 __all__ = [
     "EXACT_BITS",
@@ -46,6 +46,7 @@ __all__ = [
     "compare",
     "floor",
     "power",
+    "precisions",
     "rational",
     "truth",
     "whole",
@@ -162,9 +163,14 @@ class Evaluator:
         return tail + head
 
 
+def precisions(formula: Term) -> tuple[int, ...]:
+    """The error of a series is that of its tail, which more digits only make slower to find."""
+    return (64, 256, 1_000) if INFINITY in subterms(formula) else PRECISIONS
+
+
 def truth(formula: Term, point: Mapping[Term, Any] | None = None) -> bool | None:
     """Whether the formula holds, at rising precision; None if that stays unknown. May raise `UndefinedError`."""
-    for bits in PRECISIONS:
+    for bits in precisions(formula):
         with precision(bits):
             try:
                 return Evaluator(point or {}).holds(formula)

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from flint import arb, fmpq
 
 from derivations.kernel.claims import Claim
-from derivations.kernel.counterexamples import Counterexample, K, Point, PointEvaluator, precisions
-from derivations.kernel.enclosures import Number, OutOfReachError, UndefinedError, UnknownError, rational
+from derivations.kernel.counterexamples import Counterexample, K, Point, PointEvaluator
+from derivations.kernel.enclosures import Number, OutOfReachError, UndefinedError, UnknownError, precisions, rational
 from derivations.kernel.precision import precision
 from derivations.kernel.terms import (
     BINDERS,

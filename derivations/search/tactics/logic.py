@@ -7,6 +7,7 @@ from derivations.kernel.context import context_of
 from derivations.kernel.proofs import Proof
 from derivations.kernel.terms import (
     FALSE,
+    INFINITY,
     ZERO,
     Term,
     any_of,
@@ -16,6 +17,7 @@ from derivations.kernel.terms import (
     is_number,
     negation,
     ordered,
+    subterms,
 )
 from derivations.search.engine import EVIDENT, Line, Prover, Search, closes, final, is_evident
 from derivations.search.tactics.matching import matches
@@ -55,7 +57,12 @@ def in_turn(search: Search, goal: Goal, prove: Prover) -> Proof | None:
 
 
 def compute(search: Search, goal: Goal, depth: int) -> Proof | None:
-    return closes(goal, "compute") if not goal.shows.free and search.is_new("compute", goal.shows) else None
+    if goal.shows.free or not search.is_new("compute", goal.shows):
+        return None
+    proof = closes(goal, "compute")
+    if not proof and INFINITY in subterms(goal.shows):  # thousands of terms were added, at each precision
+        search.spend(min(200, search.work))
+    return proof
 
 
 def choose(search: Search, goal: Goal, depth: int) -> Proof | None:
