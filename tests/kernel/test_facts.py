@@ -90,6 +90,7 @@ def curve(d, ends):
     """Its poles, kinks, jumps and minima lie on the reference's grid."""
     u = x - d.choice([d.number(), d.number(), *ends])
     shapes = [u, u**2, u**3, 1 / u, u**-1, u**-2, log(u), sqrt(u), u ** num(-1, 2), make("abs", u), exp(u), 0**u]
+    shapes += [make("xlogy", 1, u), make("log1p", u - 1)]
     shapes += [u**y, u / make("abs", u), make("floor", u), u**3 - 3 * u, u + 1 / u, log(u * u), 1 / u**2 + u**2]
     return d.choice([1, -1]) * d.choice(shapes) + d.choice([0, 0, 1, -1, 2])
 
@@ -129,6 +130,11 @@ def same_function(d):
     ops += [lambda u: call(Symbol("g"), x, u), lambda u: make("floor", u), lambda u: make("sin", u), lambda u: u**2]
     first, u = d.choice(ops), real(d)
     return first(u), d.choice([first, d.choice(ops)])(d.choice([u + 0, real(d)]))
+
+
+def two_values(d):
+    op = d.choice(["gammainc", "asin", "asin", "cosh"])
+    return applied(d, op), applied(d, d.choice([op, op, op, "erf"]))
 
 
 def alike(first, second):
@@ -176,7 +182,7 @@ ARGUMENTS = {
     "concave": (within_a_stretch, 400),
     "least_value": (within_a_stretch, 400),
     "laws": (lambda d: [applied(d, d.choice(list(OPERATORS)[1:]))], 40),  # and row by row in test_operators.py
-    "monotone": (lambda d: [applied(d, d.choice(["gammainc", "gammainc", "erf", "atan"])) for _ in "xy"], 400),
+    "monotone": (two_values, 300),
     "exp_increases": (each(real, real), 40),
     "log_increases": (each(real, real), 80),
     "take_logs": (each(comparison), 150),

@@ -205,6 +205,7 @@ def test_holds_on_random_spaces(name):
     [
         *("probability_monotone", "countable_union", "markov", "mean_monotone", "same_mean", "tower", "known_factor"),
         *("known_mean", "known_later", "known_from_parts", "independent_mean", "extremum_least", "extremum_attained"),
+        "tails_vanish",
     ],
 )
 def test_the_spaces_would_expose_a_missing_premise(name):

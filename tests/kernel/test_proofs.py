@@ -6,13 +6,14 @@ import pytest
 
 from derivations.kernel.claims import Claim, RejectedError
 from derivations.kernel.facts import FACTS
+from derivations.kernel.operators import OPERATORS
 from derivations.kernel.proofs import Proof, replay
 from derivations.kernel.rules import RULES
 from derivations.kernel.terms import INFINITY, Symbol, negation, subterms
 from derivations.readers.text import Reader
 from derivations.search.prover import Stuck, prove
 from derivations.search.pruning import Samples
-from tests.kernel.drawing import SCALE, repeat
+from tests.kernel.drawing import SCALE, applied, repeat
 
 READER = Reader({"n": "integer", "m": "integer", "a": "sequence", "i": "index", "j": "index"})
 
@@ -71,6 +72,20 @@ def test_no_random_false_claim_is_proved(no_pruning):
         return True
 
     assert repeat("prover", 30, trial) > 0.3
+
+
+def test_no_false_claim_on_a_special_function_is_proved(no_pruning):
+    def trial(draw):
+        op = draw.choice([op for op, row in OPERATORS.items() if row.latex])
+        first, second = applied(draw, op), applied(draw, draw.choice([op, op, "exp", "gamma", "erf"]))
+        shows = negation(draw.fact_about(draw.choice([first, first - second])))
+        claim = Claim(draw.hypotheses(shows), shows)
+        if not all(map(draw.world, claim.goal().given)):
+            return False
+        assert isinstance(prove(claim, effort=0.03), Stuck), (claim, draw.world.point)
+        return True
+
+    assert repeat("special", 20, trial) > 0.3
 
 
 @cache
