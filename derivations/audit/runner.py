@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self
 
 from derivations.audit import TIMEOUT
 from derivations.audit.cache import Cache, default_folder
-from derivations.audit.certificates import settle, settle_and_suggest
+from derivations.audit.certificates import settle_and_suggest
 from derivations.audit.processes import cores
 from derivations.audit.results import Step, Verdict
 from derivations.audit.workers import Done, Pool
@@ -70,10 +70,6 @@ class Runner:
         finally:
             pool.close()
             self._pools.remove(pool)
-
-    def settle(self, claim: Claim, hints: Iterable[Hint] = ()) -> Step:
-        """Decide one claim in this very process: for use inside a function given to `map`."""
-        return settle(claim, tuple(hints), self.cache)
 
     def _watched(self, pool: Pool, items: Iterable[Any], count: int) -> Iterator[Done]:
         self._total += count
