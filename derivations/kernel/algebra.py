@@ -74,14 +74,12 @@ class Algebra(Ranges, ABC):
         if common := poly.common_monomial(p):
             scale, rest = self.factor(self.mul(p, {poly.raised(common, -1): fmpq(1)}))
             return scale, poly.times(common, rest) if scale else ()
-        (first, _), *factors = poly.irreducible_factors(p)
-        scale, powers = first[()], []
-        for factor, count in factors:
-            content, factor = poly.primitive(factor)
+        scale, factors = poly.primitive_factors(poly.key(p))
+        powers = []
+        for factor, term, count in factors:
             if not self._plain_sign(factor) & POSITIVE:
-                content, factor = -content, poly.scaled(factor, -1)
-            scale *= content**count
-            powers.append((term_of(factor), count))
+                scale, term = scale * (-1) ** count, term_of(poly.scaled(factor, -1))
+            powers.append((term, count))
         return scale, poly.monomial(powers)
 
     def cancelled(self, p: Poly) -> Poly:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache, reduce
+from typing import TypeAlias, TypeVar
 
 from derivations.kernel import polynomials as poly
 from derivations.kernel.definedness import plainly_integer
@@ -20,7 +22,8 @@ from derivations.kernel.intervals import (
     product_signs,
 )
 from derivations.kernel.normal import Normaliser
-from derivations.kernel.polynomials import Poly, monomial_term, term_of
+from derivations.kernel.polynomials import Poly, Shared, monomial_term, term_of
+from derivations.kernel.precision import precision
 from derivations.kernel.terms import (
     FALSE,
     INTEGER,
@@ -33,28 +36,34 @@ from derivations.kernel.terms import (
     variables,
 )
 
+T = TypeVar("T")
 LONGEST_GAP = 12
 MOST_INHERITED = 300  # cached ranges; a context that many claims share collects so many that copying them is slow
 
 
-class Contexts:
-    """The context of each list of hypotheses, kept for reuse. Contexts can be changed, so replay has its own store."""
-
-    def __init__(self) -> None:
-        self.of = lru_cache(maxsize=2048)(self._made)
-
-    def _made(self, given: tuple[Term, ...]) -> Context:
-        if not given:
-            return Context(self)
-        context = self.of(given[:-1]).copy()
-        context.given = given[:-1]
-        context.learn(given[-1])
-        context.given = given
-        return context
+Contexts: TypeAlias = Callable[[tuple[Term, ...]], "Context"]
 
 
-SHARED = Contexts()  # for search
-context_of = SHARED.of
+@lru_cache(maxsize=2048)
+def own_context(given: tuple[Term, ...]) -> Context:
+    """For replay alone. A context can be changed, so none of these is ever handed out."""
+    if not given:
+        return Context(own_context)
+    context = own_context(given[:-1]).copy()
+    context.given = given[:-1]
+    context.learn(given[-1])
+    context.given = given
+    return context
+
+
+@lru_cache(maxsize=2048)
+def context_of(given: tuple[Term, ...]) -> Context:
+    """For search: a copy, which shares nothing that can be changed."""
+    with precision():
+        own = own_context(given)
+        context = own.copy()
+    context.given, context._store = own.given, context_of
+    return context
 
 
 @lru_cache(maxsize=4096)
@@ -77,18 +86,14 @@ class Context(Normaliser):
         self._insides: dict[tuple[object, ...], Context] = {}
 
     def copy(self, without: Term | None = None) -> Context:
-        def keep(*terms: Term) -> bool:
-            return without is None or not any(mentions(term, without) for term in terms)
-
         other = Context(self._store)
         other.absurd = self.absurd
         if len(self._ranges) <= MOST_INHERITED:
-            other._ranges = {t: known for t, known in self._ranges.items() if not t.has_binder and keep(t)}
-        other.bounds = {t: bounds for t, bounds in self.bounds.items() if keep(t)}
-        other.signs = {t: signs for t, signs in self.signs.items() if keep(t)}
-        other.truths = dict.fromkeys(filter(keep, self.truths))
-        other.universals = list(filter(keep, self.universals))
-        other.gaps = [gap for gap in self.gaps if keep(*poly.atoms(gap[0]))]
+            other._ranges = {t: known for t, known in _clear_of(without, self._ranges).items() if not t.has_binder}
+        other.bounds, other.signs = _clear_of(without, self.bounds), _clear_of(without, self.signs)
+        other.truths = _clear_of(without, self.truths)
+        other.universals = [u for u in self.universals if without not in u.free]
+        other.gaps = [g for g in self.gaps if not (without and any(mentions(a, without) for a in poly.atoms(g[0])))]
         return other
 
     def reader_of(self, binder: Term) -> Context:
@@ -96,7 +101,7 @@ class Context(Normaliser):
         if self.given is None or _has_fixed_part(binder):
             return self
         kept = tuple(h for h in self.given if not _is_about_sums(h))
-        return self if kept == self.given else self._store.of(kept)
+        return self if kept == self.given else self._store(kept)
 
     def inside(self, variable: Term | None, guard: Term, body: Term) -> Context:
         outer = variables(guard) | variables(body)
@@ -187,7 +192,7 @@ class Context(Normaliser):
             if not signs & NOUGHT and plainly_integer(term_of(p)):
                 p, signs = poly.plus(p, poly.constant(1 if signs == SIGNS_OF["<"] else -1)), signs | NOUGHT
             if (p, signs) not in self.gaps:
-                self.gaps.append((p, signs))
+                self.gaps.append((p := Shared(p), signs))
         changed = set(self._propagate(p, signs))
         for gap in [*self.gaps[::-1], *self.gaps]:
             if gap[0] is not p and not changed.isdisjoint(poly.atoms(gap[0])):
@@ -214,6 +219,10 @@ class Context(Normaliser):
             self._factor_signs, own = {}, variables(term)
             self.forget_ranges(lambda other: other is term or other.has_binder or own <= other.free)
         return after != before
+
+
+def _clear_of(variable: Term | None, table: dict[Term, T]) -> dict[Term, T]:
+    return {t: known for t, known in table.items() if not mentions(t, variable)} if variable else table.copy()
 
 
 @lru_cache(maxsize=4096)

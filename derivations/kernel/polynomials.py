@@ -11,7 +11,7 @@ from functools import lru_cache, reduce
 from itertools import chain
 from typing import Any, NoReturn, TypeAlias
 
-from flint import fmpq, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly_ctx, fmpz
 
 from derivations.kernel.numbers import OutOfReachError
 from derivations.kernel.terms import Term, add, mul, num
@@ -19,6 +19,7 @@ from derivations.kernel.terms import Term, add, mul, num
 Exponent: TypeAlias = int | fmpq  # an `int` whenever it is whole, since those hash quickly
 Monomial: TypeAlias = tuple[tuple[Term, Exponent], ...]
 Poly: TypeAlias = dict[Monomial, fmpq]
+Key: TypeAlias = tuple[tuple[Monomial, fmpz, fmpz], ...]
 
 HIGHEST_DEGREE = 64  # FLINT and z3 stall on high degrees
 MOST_PRODUCTS = 40_000
@@ -49,9 +50,13 @@ def value_of(p: Poly) -> fmpq | None:
     return p.get((), fmpq(0)) if len(p) == (() in p) else None
 
 
-def key(p: Poly) -> object:
-    """The same for equal polynomials. A rational is slow to hash, and its two parts are not."""
-    return frozenset([(m, c.p, c.q) for m, c in p.items()])
+def key(p: Poly) -> Key:
+    """All of it, in its order. A rational is slow to hash, and its two parts are not."""
+    return tuple([(m, c.p, c.q) for m, c in p.items()])
+
+
+def _from_key(parts: Key) -> Poly:
+    return {m: fmpq(top, bottom) for m, top, bottom in parts}
 
 
 def collected(parts: Iterable[tuple[Monomial, fmpq]]) -> Poly:
@@ -105,7 +110,7 @@ def leading(p: Poly) -> Monomial:
 
 
 def atoms(*polys: Poly) -> list[Term]:
-    return list(dict.fromkeys(base for p in polys for m in p for base, _ in m))
+    return list({base: None for p in polys for m in p for base, _ in m})
 
 
 @lru_cache(maxsize=8192)
@@ -115,6 +120,12 @@ def monomial_term(m: Monomial) -> Term:
 
 def term_of(p: Poly) -> Term:
     """The same term for equal polynomials."""
+    return _term_of(key(p))
+
+
+@lru_cache(maxsize=8192)
+def _term_of(parts: Key) -> Term:
+    p = _from_key(parts)
     ms = sorted(p, key=order, reverse=True) if len(p) > 1 else p
     return add(num(p[m]) if not m else monomial_term(m) if p[m] == 1 else num(p[m]) * monomial_term(m) for m in ms)
 
@@ -127,6 +138,8 @@ def primitive(p: Poly) -> tuple[fmpq, Poly]:
 
 def common_monomial(p: Poly) -> Monomial:
     """Each atom to its least exponent in p."""
+    if () in p and all(e > 0 for m in p for _, e in m):
+        return ()
     powers = [dict(m) for m in p]
     return monomial((base, min(m.get(base, 0) for m in powers)) for base in atoms(p))
 
@@ -141,7 +154,19 @@ def units(*polys: Poly) -> dict[Term, fmpq]:
     return found
 
 
-def irreducible_factors(p: Poly) -> list[tuple[Poly, int]]:
+@lru_cache(maxsize=2048)
+def primitive_factors(parts: Key) -> tuple[fmpq, tuple[tuple[Poly, Term, int], ...]]:
+    """Of a polynomial with no common monomial: a constant, and each irreducible factor with its term and its power."""
+    (first, _), *factors = _irreducible_factors(_from_key(parts))
+    scale, found = first[()], list[tuple[Poly, Term, int]]()
+    for factor, count in factors:
+        content, factor = primitive(factor)
+        scale *= content**count
+        found.append((Shared(factor), term_of(factor), count))
+    return scale, tuple(found)
+
+
+def _irreducible_factors(p: Poly) -> list[tuple[Poly, int]]:
     """Factors whose product is p, which has no common monomial. The first is a constant."""
     if all(len(m) < 2 and (not m or m[0][1] == 1) for m in p):
         return [(UNIT, 1), (p, 1)]

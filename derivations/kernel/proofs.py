@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from derivations.kernel.claims import Checked, Goal, RejectedError
-from derivations.kernel.context import Contexts
+from derivations.kernel.context import own_context
 from derivations.kernel.precision import precision
 from derivations.kernel.rules import rules
 
@@ -29,7 +29,7 @@ class Theorem(Checked):
         return replay, (self.goal, self.proof)
 
 
-_RULES = rules(Contexts())  # No context of this store is ever handed out.
+_RULES = rules(own_context)
 
 
 @precision()

@@ -9,7 +9,7 @@ from types import MappingProxyType
 from derivations.kernel import solver
 from derivations.kernel.calculus import positive_on
 from derivations.kernel.claims import Goal, RejectedError
-from derivations.kernel.context import SHARED, Contexts
+from derivations.kernel.context import Contexts, context_of
 from derivations.kernel.enclosures import truth
 from derivations.kernel.facts import FACTS
 from derivations.kernel.terms import (
@@ -64,7 +64,7 @@ def _require_new(variable: Term, *terms: Term) -> None:
 @rule_in_context
 def evident(contexts: Contexts, goal: Goal) -> list[Goal]:
     """The conclusion is a hypothesis, or its normal form is true by the table of signs."""
-    _require(goal.shows in goal.given or contexts.of(goal.given).formula(goal.shows) is TRUE, "not evident")
+    _require(goal.shows in goal.given or contexts(goal.given).formula(goal.shows) is TRUE, "not evident")
     return []
 
 
@@ -79,7 +79,7 @@ def compute(goal: Goal) -> list[Goal]:
 def arithmetic(contexts: Contexts, goal: Goal, used: tuple[Term, ...], method: str, work: int, bits: int) -> list[Goal]:
     """z3 finds that these hypotheses imply the conclusion."""
     _require_given(goal, used := tuple(used))
-    answer = solver.answer(contexts.of(goal.given), (*used, negation(goal.shows)), method, work, bits)
+    answer = solver.answer(contexts(goal.given), (*used, negation(goal.shows)), method, work, bits)
     _require(answer == "unsat", "z3 found no proof")
     return []
 
@@ -89,7 +89,7 @@ def boxes(contexts: Contexts, goal: Goal, count: int) -> list[Goal]:
     """An inequality in bounded variables holds on each of so many boxes."""
     op, (left, right) = goal.shows.op, goal.shows.args
     _require(op in ("<", "<=", ">", ">="), "not an inequality")
-    ranges = {x: contexts.of(goal.given).range(x) for x in ordered(goal.shows.free)}
+    ranges = {x: contexts(goal.given).range(x) for x in ordered(goal.shows.free)}
     _require(all(is_number(x) and r.is_bounded for x, r in ranges.items()), "a variable is not bounded")
     sides, gap = tuple((x, (r.low, r.high)) for x, r in ranges.items()), left - right if ">" in op else right - left
     _require(positive_on(gap, sides, goal.given, count, "=" not in op), "the boxes do not show it")
@@ -192,4 +192,4 @@ def rewrite(goal: Goal, old: Term, new: Term) -> list[Goal]:
     return [goal.showing(equation), Goal(conjuncts(*map(replaced, goal.given), equation), replaced(goal.shows))]
 
 
-RULES = rules(SHARED)  # for search
+RULES = rules(context_of)  # for search

@@ -102,11 +102,15 @@ Operand: TypeAlias = Union["Term", int, fmpq]
 
 
 def _part(name: str) -> Any:
+    places: dict[str, int] = {}  # filled on demand, since the table of operators comes later
+
     def get(term: Term) -> Term:
-        names = list(SIGNATURES[term.op].takes or ())
-        if name not in names:
-            raise IllFormedError(f"{term.op} has no {name}")
-        return term.args[names.index(name)]
+        if term.op not in places:
+            names = list(SIGNATURES[term.op].takes or ())
+            if name not in names:
+                raise IllFormedError(f"{term.op} has no {name}")
+            places[term.op] = names.index(name)
+        return term.args[places[term.op]]
 
     return property(get)
 
@@ -142,6 +146,8 @@ class Term:
     high: Term = _part("high")
     level: Term = _part("level")
     condition: Term = _part("condition")
+    then: Term = _part("then")
+    otherwise: Term = _part("otherwise")
 
     def __new__(cls, op: str, args: tuple[Term, ...] = (), data: Any = None) -> Term:
         key = (op, args, (data.p, data.q) if op == "num" else data)
@@ -231,10 +237,10 @@ def _build(op: str, args: tuple[Term, ...], data: Any) -> Term:
     term: Term = object.__new__(_Draft)
     term.op, term.args, term.data, term.sort = op, args, data, sort
     scope = BINDERS.get(op, 0)
-    free = _NOTHING.union(*map(variables, args[scope:]))
+    free = variables(args[0]) if len(args) == 1 else _NOTHING.union(*map(variables, args[scope:]))
     term.free = free | _NOTHING.union(*map(variables, args[:scope])) - {args[0]} if scope else free
-    term.has_binder = scope > 0 or any(a.has_binder for a in args)
-    term.is_plain = op in _PLAIN and term.sort != FORMULA and all(a.is_plain for a in args)
+    term.has_binder = scope > 0 or True in [a.has_binder for a in args]
+    term.is_plain = op in _PLAIN and term.sort != FORMULA and False not in [a.is_plain for a in args]
     term.size = 1 + sum([a.size for a in args])
     term.rank = (term.size, hash((crc32(f"{op}{data}".encode()), *[a.rank[1] for a in args])))
     term.__class__ = Term
@@ -284,11 +290,14 @@ def _is_allowed(op: str, args: tuple[Term, ...], data: Any) -> bool:
 
 
 def num(value: int | fmpz | fmpq, denominator: int = 1) -> Term:
-    return Term("num", (), fmpq(value) / denominator)
+    return Term("num", (), fmpq(value) if denominator == 1 else fmpq(value) / denominator)
 
 
 def lift(value: Operand) -> Term:
-    return value if isinstance(value, Term) else num(value)
+    return value if isinstance(value, Term) else _whole_number(value) if type(value) is int else num(value)
+
+
+_whole_number = lru_cache(maxsize=256)(num)
 
 
 def var(name: str, sort: str = REAL, opaque: bool = False) -> Term:
@@ -426,18 +435,18 @@ def ordered(terms: Iterable[Term]) -> list[Term]:
 
 def subterms(*terms: Term, under_binders: bool = True) -> Iterator[Term]:
     """Each distinct subterm once, arguments before what is made of them."""
-    seen: set[Term] = set()
+    found: dict[Term, None] = {}
 
-    def visit(term: Term) -> Iterator[Term]:
-        seen.add(term)
+    def visit(term: Term) -> None:
         for arg in term.args if under_binders else term.args[BINDERS.get(term.op, 0) :]:
-            if arg not in seen:
-                yield from visit(arg)
-        yield term
+            if arg not in found:
+                visit(arg)
+        found[term] = None
 
     for term in terms:
-        if term not in seen:
-            yield from visit(term)
+        if term not in found:
+            visit(term)
+    return iter(found)
 
 
 def fresh(like: Term, *avoid: Term, sort: str | None = None) -> Term:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from flint import fmpq
@@ -69,6 +70,11 @@ def _sides(formula: Term) -> Iterator[Term]:
 
 
 def atoms_of(context: Context, *formulas: Term) -> list[Term]:
+    return list(_atoms_of(context, formulas))
+
+
+@lru_cache(maxsize=512)
+def _atoms_of(context: Context, formulas: tuple[Term, ...]) -> list[Term]:
     return all_atoms(context, *(context.poly(side) for f in formulas for side in _sides(f)))
 
 
