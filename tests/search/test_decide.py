@@ -149,3 +149,8 @@ def test_near_misses_are_refuted(tmp_path):
 )
 def test_a_series_that_diverges_by_alternating_is_refuted(shows, given):
     assert decide(read(shows, *given)).verdict == "refuted"
+
+
+def test_a_series_that_cannot_be_computed_is_refuted_by_a_proof_at_the_point():
+    claim = read("Sum(exp(-2*(t + sqrt(log(k)))**2), (k, 1, oo)) <= exp(-2*t**2)", "t > 0")
+    assert decide(claim).evidence.found.proofs

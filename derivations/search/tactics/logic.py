@@ -7,7 +7,6 @@ from derivations.kernel.context import context_of
 from derivations.kernel.proofs import Proof
 from derivations.kernel.terms import (
     FALSE,
-    INFINITY,
     ZERO,
     Term,
     any_of,
@@ -17,7 +16,6 @@ from derivations.kernel.terms import (
     is_number,
     negation,
     ordered,
-    subterms,
 )
 from derivations.search.engine import EVIDENT, Line, Prover, Search, closes, final, is_evident
 from derivations.search.tactics.matching import matches
@@ -36,7 +34,7 @@ def connectives(search: Search, goal: Goal, depth: int) -> Proof | None:
 
 
 def fixed(line: Line) -> Line:
-    return line.then("fix", fresh(line.goal.shows.args[0], line.goal.shows, *line.goal.given))
+    return line.then("fix", fresh(line.goal.shows.variable, line.goal.shows, *line.goal.given))
 
 
 def in_turn(search: Search, goal: Goal, prove: Prover) -> Proof | None:
@@ -57,12 +55,7 @@ def in_turn(search: Search, goal: Goal, prove: Prover) -> Proof | None:
 
 
 def compute(search: Search, goal: Goal, depth: int) -> Proof | None:
-    if goal.shows.free or not search.is_new("compute", goal.shows):
-        return None
-    proof = closes(goal, "compute")
-    if not proof and INFINITY in subterms(goal.shows):  # thousands of terms were added, at each precision
-        search.spend(min(200, search.work))
-    return proof
+    return closes(goal, "compute") if not goal.shows.free and search.is_new("compute", goal.shows) else None
 
 
 def choose(search: Search, goal: Goal, depth: int) -> Proof | None:
@@ -113,9 +106,9 @@ def backchain(search: Search, goal: Goal, depth: int) -> Proof | None:
     wanted = {*atoms_of(context, goal.shows), *(t for t in outer_subterms(goal.shows) if not is_number(t))}
     for h in goal.given:
         if h.op == "implies" and (
-            goal.shows is FALSE or wanted & {*atoms_of(context, h.args[1]), *conjuncts(h.args[1])}
+            goal.shows is FALSE or wanted & {*atoms_of(context, h.conclusion), *conjuncts(h.conclusion)}
         ):
-            rest = Goal(tuple(g for g in goal.given if g is not h), h.args[0])
+            rest = Goal(tuple(g for g in goal.given if g is not h), h.premise)
             if proof := search.prove(rest, depth - 1):
                 return search.finish(Line(goal).then("detach", h, sides=(proof,)), depth)
     if goal.shows is FALSE or goal.shows.op == "not":
