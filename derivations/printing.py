@@ -29,8 +29,8 @@ def decimals_in(*texts: str) -> tuple[str, ...]:
 def _respelled(term: Term, spellings: Mapping[Term, Term]) -> Term:
     if term.op == "num":
         return -spellings[-term] if -term in spellings else spellings.get(term, term)
-    if term.op == "pow" and term.args[1] is HALF:
-        return _respelled(term.args[0], spellings) ** HALF
+    if term.op == "pow" and term.exponent is HALF:
+        return _respelled(term.base, spellings) ** HALF
     return rebuilt(term, (_respelled(arg, spellings) for arg in term.args))
 
 
@@ -46,7 +46,7 @@ def unnegated(term: Term) -> Term | None:
 
 def pieces(term: Term) -> list[tuple[Term, Term]]:
     """Each value of a case distinction, with its condition. The last condition is `TRUE`."""
-    return [(term.args[1], term.condition), *pieces(term.args[2])] if term.op == "if" else [(term, TRUE)]
+    return [(term.then, term.condition), *pieces(term.otherwise)] if term.op == "if" else [(term, TRUE)]
 
 
 def _inside(term: Term, level: int) -> str:
@@ -135,10 +135,10 @@ def _shown_formula(formula: Term) -> tuple[str, int]:
 
 def _is_chain(links: tuple[Term, ...]) -> bool:
     return all(
-        a.op in RELATIONS and b.op in (*RELATIONS, "finite") and a.args[1] is b.args[0]
+        a.op in RELATIONS and b.op in (*RELATIONS, "finite") and a.right is b.args[0]
         for a, b in itertools.pairwise(links)
     )
 
 
 def _continued(link: Term) -> str:
-    return " < oo" if link.op == "finite" else f" {link.op} {show(link.args[1])}"
+    return " < oo" if link.op == "finite" else f" {link.op} {show(link.right)}"

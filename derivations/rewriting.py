@@ -11,7 +11,7 @@ def replaced(term: Term, old: Term, new: Term) -> Term:
     """Everywhere but under a binder of one of the old term's variables."""
     if term is old:
         return new
-    if term.size <= old.size or (term.op in BINDERS and mentions(old, term.args[0])):
+    if term.size <= old.size or (term.op in BINDERS and mentions(old, term.variable)):
         return term
     return rebuilt(term, [replaced(a, old, new) for a in term.args])
 

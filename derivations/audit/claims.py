@@ -55,7 +55,7 @@ def _as_written(step: Step, shows: str, given: Iterable[str]) -> Step:
 def _implied_indices(claim: Claim) -> set[str]:
     """Beside a sum over i, `a[i] >= 0` speaks of every entry. Taking i for one number would refute a true claim."""
     parts = list(subterms(claim.shows, *claim.given))
-    summed = _names(part.args[0] for part in parts if part.op in ("sum", "product"))
+    summed = _names(part.variable for part in parts if part.op in ("sum", "product"))
     subscripts = _names(variable for part in parts if part.op == "entry" for variable in part.free)
     return (summed & subscripts) - _names(claim.shows.free)
 
@@ -64,7 +64,7 @@ def _check_names(claim: Claim, declared: Iterable[str]) -> None:
     parts = list(subterms(claim.shows, *claim.given))
     if unused := sorted(set(declared) - _names(part for part in parts if part.op == "var")):
         raise InputError(f"{unused[0]!r} is declared, but neither the claim nor a hypothesis mentions it")
-    loose = (part for part in parts if part.op == "entry" and not plainly_integer(part.args[0]))
+    loose = (part for part in parts if part.op == "entry" and not plainly_integer(part.index))
     if real := sorted(_names(variable for part in loose for variable in part.free if variable.sort == REAL)):
         name = real[0]
         raise InputError(f"{name!r} indexes a sequence: add --index {name} for all its values, or --integer {name}")

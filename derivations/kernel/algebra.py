@@ -58,7 +58,7 @@ class Algebra(Ranges, ABC):
                 whole = int(fmpq(e).floor())
                 whole -= whole % 2 if base.op == "abs" else 0
                 rest = self.expand(coefficient, poly.times(m, ((base, -whole),)))
-                return self.mul(rest, self.power(self.poly(base.args[0] if base.op == "abs" else base), whole))
+                return self.mul(rest, self.power(self.poly(base.argument if base.op == "abs" else base), whole))
         return {m: coefficient} if coefficient else {}
 
     def factor(self, p: Poly) -> Factored:
@@ -190,7 +190,7 @@ class Algebra(Ranges, ABC):
         if self.sign(p) != POSITIVE:
             return poly.atom(log(term_of(p)))
         logs = (
-            (self.poly(f.args[0]) if f.op == "exp" else poly.atom(log(f)), e)
+            (self.poly(f.argument) if f.op == "exp" else poly.atom(log(f)), e)
             for f, e in self._nonnegative_factors(p) or ()
         )
         return poly.plus(*(poly.scaled(part, e) for part, e in logs))
@@ -198,7 +198,7 @@ class Algebra(Ranges, ABC):
     def exp(self, p: Poly) -> Poly:
         product = UNIT
         for m, c in self._proper_fractions(self.cancelled(p)).items():
-            inner = self.poly(m[0][0].args[0]) if len(m) == 1 and m[0][0].op == "log" and m[0][1] == 1 else {}
+            inner = self.poly(m[0][0].argument) if len(m) == 1 and m[0][0].op == "log" and m[0][1] == 1 else {}
             if inner and self.sign(inner) == POSITIVE:
                 product = self.mul(product, self.power(inner, c))
             else:
@@ -224,9 +224,7 @@ class Algebra(Ranges, ABC):
         if not signs & NEGATIVE or not signs & POSITIVE:
             return poly.scaled(p, -1 if signs & NEGATIVE else 1)
         scale, factors = self.factor(p)
-        factors = tuple(
-            (f, e) for f, e in factors if f.op != "pow" or f.args[0] is not num(-1) or f.args[1].op == "num"
-        )
+        factors = tuple((f, e) for f, e in factors if f.op != "pow" or f.base is not num(-1) or f.exponent.op == "num")
         kept = (f if e.denominator != 1 or not self.factor_sign(f) & NEGATIVE else make("abs", f) for f, e in factors)
         return self.expand(abs(scale), poly.monomial(zip(kept, (e for _, e in factors), strict=True)))
 

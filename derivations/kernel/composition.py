@@ -118,7 +118,7 @@ class Instance:
         return _whole(value) if sort == INTEGER and term.op != "var" else value
 
     def _binder(self, term: Term, bound: Mapping[Term, Term]) -> Term:
-        old, scope = term.args[0], BINDERS[term.op]
+        old, scope = term.variable, BINDERS[term.op]
         loose = [v for value in self.values.values() for v in variables(value.body) - set(value.parameters)]
         new = fresh(old, *loose, *(self.of(v, bound) for v in term.free), sort=self._sort(old.sort))
         args = [self.of(a, {**bound, old: new} if k < scope else bound) for k, a in enumerate(term.args)]

@@ -115,13 +115,13 @@ class Context(Normaliser):
             universals, inner.universals = inner.universals, []
             inner.learn(guard)
             for universal in universals:
-                sort = universal.args[0].sort
+                sort = universal.variable.sort
                 for place in places:
                     if plainly_integer(place) if sort == INTEGER else place.sort == sort:
                         inner.learn(body_at(universal, place))
                 # One with a binder would be read again under each later one's, at exponential cost.
-                inner.universals += [] if universal.args[1].has_binder else [universal]
-            inner.universals += [universal for universal in universals if universal.args[1].has_binder]
+                inner.universals += [] if universal.body.has_binder else [universal]
+            inner.universals += [universal for universal in universals if universal.body.has_binder]
             inner._forget_answers()
             self._insides[key] = inner
         return self._insides[key]

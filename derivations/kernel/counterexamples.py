@@ -101,8 +101,8 @@ def unquantified(claim: Claim) -> Claim:
     """A claim whose counterexamples give ones to this claim, with no `forall` or `implies` around its conclusion."""
     given, shows = claim
     if shows.op == "forall":
-        return unquantified(Claim(given, body_at(shows, terms.fresh(shows.args[0], shows, *given))))
-    return unquantified(Claim((*given, shows.args[0]), shows.args[1])) if shows.op == "implies" else claim
+        return unquantified(Claim(given, body_at(shows, terms.fresh(shows.variable, shows, *given))))
+    return unquantified(Claim((*given, shows.premise), shows.conclusion)) if shows.op == "implies" else claim
 
 
 def _require(condition: object, reason: str) -> None:
@@ -129,7 +129,7 @@ class Point:
         for place, (head, first, _, tail) in enumerate(found.tables):
             _require(isinstance(first, int) and head is terms.entry(head.data, K), "not the table of a sequence")
             earlier = {t.head for t in found.tables[:place]}
-            steps = [_offset(e.args[0], K) for e in _entries(tail) if e not in earlier]
+            steps = [_offset(e.index, K) for e in _entries(tail) if e not in earlier]
             _require(all(step is not None and step < 0 for step in steps), "a tail is circular")
             _require(terms.variables(tail) <= {K}, "a tail has variables")
             _require(not any(t.op in terms.BINDERS for t in subterms(tail)), "a tail has a binder")
@@ -153,8 +153,8 @@ class Point:
     def meets(self, formula: Term) -> bool:
         if formula.op == "and":
             return all(map(self.meets, formula.args))
-        if formula.op == "implies" and self.truth(formula.args[0]):
-            return self.meets(formula.args[1])
+        if formula.op == "implies" and self.truth(formula.premise):
+            return self.meets(formula.conclusion)
         if formula.op == "forall" and (met := self._meets_each(formula)) is not None:
             return met
         if (truth := self.truth(formula)) is not None:
@@ -168,7 +168,7 @@ class Point:
     def _meets_each(self, formula: Term) -> bool | None:
         """A hypothesis on all integers from some point on: one by one through the tables, then on the tails."""
         index, body = formula.args
-        guards = conjuncts(body.args[0]) if body.op == "implies" and index.sort == INTEGER else ()
+        guards = conjuncts(body.premise) if body.op == "implies" and index.sort == INTEGER else ()
         sides = [g.args if g.op == "<=" else g.args[::-1] if g.op == ">=" else (g, g) for g in guards[:2]]
         if not sides or sides[0][1] is not index or terms.mentions(sides[0][0], index):
             return None
@@ -183,7 +183,7 @@ class Point:
         met = all(self.meets(body_at(formula, k)) for k in indices)
         if is_finite or not met:
             return met
-        rest = make("implies", terms.all_of(*guards[1:]), body.args[1]) if guards[1:] else body.args[1]
+        rest = make("implies", terms.all_of(*guards[1:]), body.conclusion) if guards[1:] else body.conclusion
         rest = self.ground(terms.substitute(rest, {index: K}), far={K: indices.stop})
         beyond = Claim((indices.stop <= K, *self._definitions(rest)), rest)
         return self._proved(beyond) if rest.free else self.meets(rest)
@@ -217,7 +217,7 @@ class Point:
             if t.args and terms.is_number(t) and not t.free:
                 with suppress(ArithmeticError):
                     if t.op == "entry":
-                        return visit(self.entry(t.data, int(evaluator.integer(t.args[0], t))), far)
+                        return visit(self.entry(t.data, int(evaluator.integer(t.index, t))), far)
                     if INFINITY not in t.args and isinstance(value := evaluator.value(t), fmpq):
                         return num(value)
                     if t.op in ("sum", "product") and INFINITY not in t.args:
@@ -227,9 +227,9 @@ class Point:
                             return visit(terms.add(parts) if t.op == "sum" else terms.mul(parts), far)
             if t.op == "entry" and t.data in self.tails and not _entries((rule := self.tails[t.data])[1]):
                 for index, least in far.items():
-                    if (step := _offset(t.args[0], index)) is not None and least + step >= rule[0]:
-                        return visit(terms.substitute(rule[1], {K: t.args[0]}), far)
-            inner = {v: k for v, k in far.items() if v is not t.args[0]} if t.op in terms.BINDERS else far
+                    if (step := _offset(t.index, index)) is not None and least + step >= rule[0]:
+                        return visit(terms.substitute(rule[1], {K: t.index}), far)
+            inner = {v: k for v, k in far.items() if v is not t.variable} if t.op in terms.BINDERS else far
             args = [visit(a, inner) for a in t.args]
             if t.op in ("add", "mul"):
                 join, neutral = (terms.add, terms.ZERO) if t.op == "add" else (terms.mul, terms.ONE)
@@ -265,7 +265,7 @@ class PointEvaluator(Evaluator):
         try:
             return super().holds(formula)
         except UnknownError:
-            if self.at.ground(formula.args[0]) is self.at.ground(formula.args[1]):
+            if self.at.ground(formula.left) is self.at.ground(formula.right):
                 return 0 in HOLDS_AT[formula.op]
             raise
 
@@ -273,5 +273,5 @@ class PointEvaluator(Evaluator):
         if term.op == "var" and term in self.at.values:
             return self.value(self.at.values[term])
         if term.op == "entry":
-            return self.value(self.at.entry(term.data, int(self.integer(term.args[0], term))))
+            return self.value(self.at.entry(term.data, int(self.integer(term.index, term))))
         return super().other(term)

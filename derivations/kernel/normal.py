@@ -202,7 +202,7 @@ class Normaliser(Algebra):
         if term.op in ("add", "mul") and all(map(self.is_integer, term.args)):
             return True
         if term.op == "pow" and all(map(self.is_integer, term.args)):
-            return not self.range(term.args[1]).signs & NEGATIVE
+            return not self.range(term.exponent).signs & NEGATIVE
         return term.op in ("factorial", "binomial")  # by our choice, also outside the domain
 
     def enter(self, binder: Term) -> tuple[Term, Normaliser]:
@@ -212,20 +212,20 @@ class Normaliser(Algebra):
         return self._entered[binder]
 
     def _enter(self, binder: Term) -> tuple[Term, Normaliser]:
-        old, scope = binder.args[0], BINDERS[binder.op]
+        old, scope = binder.variable, BINDERS[binder.op]
         new = fresh(var(_BOUND_NAMES.get(old.sort, "v")), binder, sort=old.sort)
         limits = [self.normal(a) for a in binder.args[scope:]]
         binder = rebuilt(binder, [*(substitute(a, {old: new}) for a in binder.args[:scope]), *limits])
-        guard = in_range(new, *limits) if binder.op in ("sum", "product") else binder.args[2] if scope == 3 else TRUE
-        return binder, self.inside(new, guard, binder.args[1])
+        guard = in_range(new, *limits) if binder.op in ("sum", "product") else binder.condition if scope == 3 else TRUE
+        return binder, self.inside(new, guard, binder.body)
 
     def _closed(self, binder: Term) -> Term:
         binder, inner = self.enter(binder)
-        return rebuilt(binder, (binder.args[0], inner.normal(binder.args[1]), *binder.args[2:]))
+        return rebuilt(binder, (binder.variable, inner.normal(binder.body), *binder.args[2:]))
 
     def _binder(self, term: Term) -> Poly:
         op = term.op
-        if op in ("sum", "product") and term.args[3] is not INFINITY:
+        if op in ("sum", "product") and term.high is not INFINITY:
             index, summand, low, high = term.args
             steps = poly.value_of(self.poly(high - low))
             if steps is not None and steps < LONGEST_UNROLLING and self.is_integer(low):
@@ -238,8 +238,8 @@ class Normaliser(Algebra):
         if op not in ("sum", "expect"):
             return poly.atom(self._closed(term))
         term, inner = self.enter(term)
-        body = inner.poly(term.args[1])
-        if len(body) > 1 and (op == "expect" or term.args[3] is INFINITY):
+        body = inner.poly(term.body)
+        if len(body) > 1 and (op == "expect" or term.high is INFINITY):
             # Only finite sums are additive without more ado; a constant factor comes out of all.
             scale, factors = inner.factor(body)
             body = {factors: scale} if scale else {}
@@ -270,15 +270,11 @@ class Normaliser(Algebra):
         if not term.free and (enclosure := _enclosure(term)):
             return enclosure
         term, inner = self.enter(term)
-        signs = inner.sign(inner.poly(term.args[1]))
-        is_finite = term.op in ("sum", "product") and term.args[3] is not INFINITY
+        signs = inner.sign(inner.poly(term.body))
+        is_finite = term.op in ("sum", "product") and term.high is not INFINITY
         if term.op == "product":
             return OF_SIGNS[signs | POSITIVE] if is_finite and not signs & NEGATIVE else EVERYTHING
-        has_terms = (
-            is_finite
-            and self.is_integer(term.args[2])
-            and self.range(term.args[3]).low >= self.range(term.args[2]).high
-        )
+        has_terms = is_finite and self.is_integer(term.low) and self.range(term.high).low >= self.range(term.low).high
         return OF_SIGNS[signs if has_terms else signs | NOUGHT]
 
     def formula(self, formula: Term) -> Term:
@@ -314,7 +310,7 @@ class Normaliser(Algebra):
                 return self._closed(formula)
             case "forall" | "exists":
                 closed = self._closed(formula)
-                return closed if mentions(closed.args[1], closed.args[0]) else closed.args[1]
+                return closed if mentions(closed.body, closed.variable) else closed.body
             case "converges":
                 return make(op, self._closed(args[0]))
             case "integer":

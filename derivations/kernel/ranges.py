@@ -80,7 +80,7 @@ class Ranges:
         return self.range(row.means(*term.args)) if row.means else inside.join(point(fmpq(0)))
 
     def _choice_range(self, term: Term) -> Interval:
-        return self.range(term.args[1]).join(self.range(term.args[2]))
+        return self.range(term.then).join(self.range(term.otherwise))
 
     def _surely(self, condition: Term) -> bool:
         if condition.op == "implies":

@@ -82,7 +82,7 @@ class Translation:
         if op in ("and", "or", "not", "implies") and formula.args:
             return ("=>" if op == "implies" else op, *map(self._formula, formula.args))
         if op == "integer" and self.method == "integer":
-            return ("is_int", self._noted(self.context.poly(formula.args[0])))
+            return ("is_int", self._noted(self.context.poly(formula.argument)))
         normal = self.context.formula(formula)
         if normal in (TRUE, FALSE):
             return "true" if normal is TRUE else "false"

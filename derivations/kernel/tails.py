@@ -65,7 +65,7 @@ class Tail:
         match op:
             case "add" | "mul":
                 return reduce(self._plus if op == "add" else Envelope.times, map(self._envelope, args))
-            case "div" if args[1].op == "factorial" and args[1].args[0] is self.index:
+            case "div" if args[1].op == "factorial" and args[1].argument is self.index:
                 # k! >= start! * start**(k - start)
                 scale = _UP_TO_ONE * self.start**self.start / (self.start + 1).gamma()
                 return self._envelope(args[0]).times(Envelope(scale, ratio=1 / self.start))
@@ -107,5 +107,5 @@ class Tail:
 
 def is_linear(term: Term, index: Term) -> bool:
     moving = [a for a in term.args if mentions(a, index)]
-    scaled = len(moving) == 1 and (term.op == "mul" or (term.op == "div" and moving[0] is term.args[0]))
+    scaled = len(moving) == 1 and (term.op == "mul" or (term.op == "div" and moving[0] is term.numerator))
     return term is index or ((term.op == "add" or scaled) and all(is_linear(a, index) for a in moving))

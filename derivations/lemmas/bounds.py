@@ -36,8 +36,8 @@ def bound_of(claim: Claim, stated: list[Any], name: str, warning: str | None) ->
         return None
     numeric = [h for h in given if _is_numeric(h)]
     for h in numeric[::-1]:
-        if h.op == "==" and h.args[0].op == "var" and h.args[0].sort == REAL and h.args[0] not in variables(h.args[1]):
-            definition = {h.args[0]: h.args[1]}
+        if h.op == "==" and h.left.op == "var" and h.left.sort == REAL and h.left not in variables(h.right):
+            definition = {h.left: h.right}
             term, numeric = substitute(term, definition), [substitute(o, definition) for o in numeric if o is not h]
     inputs = _inputs(term)
     return Bound(term, [h for h in numeric if _inputs(h) <= inputs], name=name, warning=warning)
@@ -46,8 +46,8 @@ def bound_of(claim: Claim, stated: list[Any], name: str, warning: str | None) ->
 def _numeric_side(formula: Term) -> Term | None:
     """Of the first inequality that has one, the side that is a formula in numbers; the right, if both are."""
     for part in conjuncts(formula):
-        if part.op == "forall" and part.args[0].sort == "outcome":
-            part = part.args[1]
+        if part.op == "forall" and part.variable.sort == "outcome":
+            part = part.body
         if is_comparison(part) and part.op not in ("==", "!="):
             sides = [side for side in part.args[::-1] if _is_numeric(side) and _inputs(side)]
             if sides and _is_finitely_given(part):
@@ -61,7 +61,7 @@ def _is_numeric(term: Term) -> bool:
 
 def _is_finitely_given(term: Term) -> bool:
     """A series over an arbitrary sequence would need infinitely many inputs."""
-    series = (t for t in subterms(term) if t.op == "sum" and t.args[3] is INFINITY)
+    series = (t for t in subterms(term) if t.op == "sum" and t.high is INFINITY)
     return not any(t.op == "entry" for t in subterms(*series))
 
 

@@ -131,7 +131,7 @@ class Bound:
 def _outside(hypothesis: Term, values: Mapping[str, Any]) -> str:
     names = Inputs(hypothesis).names
     at = ", ".join(f"{name} = {_brief(values[name])}" for name in names)
-    if hypothesis.op == "integer" and hypothesis.args[0].op == "var":
+    if hypothesis.op == "integer" and hypothesis.argument.op == "var":
         return f"{names[0]} must be an integer, but {at}"
     return f"the hypothesis {hypothesis} fails" + f" at {at}" * bool(at)
 

@@ -120,7 +120,7 @@ class Box:
         """u*log(u*v) stays bounded as u falls to 0, which the ranges of its factors do not show."""
         tops, bottoms = factors(product)
         for logarithm in (top for top in tops if top.op == "log"):
-            above, below = factors(logarithm.args[0])
+            above, below = factors(logarithm.argument)
             for u in (u for u in above if u in tops):
                 size = self.range(u)
                 if size.low >= 0 and 0 < size.high < 0.25:

@@ -79,7 +79,7 @@ def enclose(term: Term, point: Point, digits: int, patient: bool = True) -> Numb
 def _why_undefined(part: Term) -> str:
     if part.op in ("inf", "sup"):
         end = "least" if part.op == "inf" else "largest"
-        return f"at this input there is no {end} {part.args[1]} with {part.args[2]}"
+        return f"at this input there is no {end} {part.body} with {part.condition}"
     return f"{part} {'diverges' if INFINITY in part.args else 'is undefined'} at this input"
 
 
@@ -87,7 +87,7 @@ def _why_unknown(error: UnknownError, term: Term, digits: int) -> str:
     part = error.args[0] if error.args else term
     if not isinstance(error, OutOfReachError):
         why = "it is too large, or in a tie that the prover did not settle (at 0, a jump or the edge of a domain)"
-    elif part.op in ("inf", "sup") and part.args[0] is not part.args[1]:
+    elif part.op in ("inf", "sup") and part.variable is not part.body:
         why = "the infimum or supremum of a formula is computed only over a finite range of integers"
     elif part.op in ("inf", "sup"):
         why = "the search could not rule out other solutions; it may help to bound the unknown on both sides"

@@ -54,14 +54,14 @@ class PointEvaluator(Evaluator):
                 raise
             for side in formula.args:  # each must be defined
                 self.value(side)
-            if (sign := self._proved_sign(formula.args[0], formula.args[1], (0, 1, -1))) is None:
+            if (sign := self._proved_sign(formula.left, formula.right, (0, 1, -1))) is None:
                 raise
             return sign in HOLDS_AT[formula.op]
 
     def _compute(self, term: Term) -> Any:
         if term.op in ("floor", "ceiling"):
             return self._rounded(term)
-        if term.op == "log" and (excess := excess_over_one(term.args[0])) is not None:
+        if term.op == "log" and (excess := excess_over_one(term.argument)) is not None:
             small = self.value(excess)
             if isinstance(small, arb) and abs(small) < 0.5:  # 1 + exp(-10**6) is beyond any precision
                 return small.log1p()
@@ -71,13 +71,13 @@ class PointEvaluator(Evaluator):
 
     def _exact(self, term: Term, value: arb) -> fmpq | None:
         """The integer that a ball cannot be told from, if the term is proved to be that."""
-        if term.op == "div" and term.args[0].op == term.args[1].op == "log":
+        if term.op == "div" and term.numerator.op == term.denominator.op == "log":
             return self._exact_logarithm(term, value)
         if not self.ask_prover:
             return None
         if term.op in ("sin", "cos"):
-            turns = _integer_in(2 * self.value(term.args[0]) / arb.pi())
-            if turns is not None and self._proved_sign(2 * term.args[0], num(turns) * PI, (0,)) == 0:
+            turns = _integer_in(2 * self.value(term.argument) / arb.pi())
+            if turns is not None and self._proved_sign(2 * term.argument, num(turns) * PI, (0,)) == 0:
                 return fmpq((0, 1, 0, -1)[(int(turns) + (term.op == "cos")) % 4])
         if term.op in ("add", "log", "sum") and value.contains(0) and self._proved_sign(term, ZERO, (0,)) == 0:
             return fmpq(0)
@@ -103,7 +103,7 @@ class PointEvaluator(Evaluator):
 
     def _rounded(self, term: Term) -> Number:
         """A floor or ceiling. One that is not settled is still a ball, which is enough for a huge one."""
-        argument, direction = term.args[0], 1 if term.op == "ceiling" else -1
+        argument, direction = term.argument, 1 if term.op == "ceiling" else -1
         value = self.value(argument)
         with suppress(UnknownError):
             return enclosures.OPERATIONS[term.op](value)
@@ -115,7 +115,7 @@ class PointEvaluator(Evaluator):
 
     def _exact_logarithm(self, term: Term, value: arb) -> fmpq | None:
         """log(8)/log(2) is 3, since 2**3 is 8: the commonest tie, which needs no prover."""
-        top, base = (self.value(side.args[0]) for side in term.args)
+        top, base = (self.value(side.argument) for side in term.args)
         near = _integer_in(value)
         if near is None or not (isinstance(top, fmpq) and isinstance(base, fmpq)):
             return None
@@ -129,7 +129,7 @@ class PointEvaluator(Evaluator):
         return proved_sign(left, right, values, self.inputs.sequences, signs)
 
     def _entry(self, term: Term) -> Term:
-        name, index = term.data.name, int(self.integer(term.args[0], term))
+        name, index = term.data.name, int(self.integer(term.index, term))
         entries = self.inputs.sequences[name]
         if index not in entries:
             given = f"{name}[{min(entries)}] to {name}[{max(entries)}]" if entries else "no entries"

@@ -92,9 +92,9 @@ def _check_numeric(term: Term, hypotheses: list[Term]) -> None:
 def _indices(term: Term, hypotheses: list[Term]) -> set[str]:
     """Names like the `i` of `a[i] >= 0`: a hypothesis indexes a sequence by them, and they are no input."""
     parts = list(subterms(term, *hypotheses))
-    subscripts = {v.data.name for t in parts if t.op == "entry" for v in terms.variables(t.args[0])}
+    subscripts = {v.data.name for t in parts if t.op == "entry" for v in terms.variables(t.index)}
     limits = [limit for t in parts if t.op in ("sum", "product") for limit in t.args[2:]]
-    bound = {t.args[0].data.name for t in parts if t.op in ("sum", "product")}
+    bound = {t.variable.data.name for t in parts if t.op in ("sum", "product")}
     lengths = {v.data.name for limit in limits for v in terms.variables(limit)} - bound
     return subscripts - lengths - {v.data.name for v in terms.variables(term)}
 

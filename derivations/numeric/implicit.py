@@ -47,7 +47,7 @@ class _Search:
 
     def __init__(self, at: Evaluator, term: Term, conditions: tuple[Term, ...], tolerance: arb) -> None:
         self.at, self.term, self.tolerance = at, term, tolerance
-        self.variable, self.conditions = term.args[0], conditions
+        self.variable, self.conditions = term.variable, conditions
         self.sign = 1 if term.op == "inf" else -1
         self.is_integer = self.variable.sort == INTEGER
         self.limits: list[Number] = []
@@ -105,7 +105,7 @@ class _Search:
         members = [fmpq(self.sign * k) for k in range(int(rational(span.low).p), int(rational(span.high).p) + 1)]
         self.at.terms_left -= len(members)
         with closing(self.at.each(self.variable, members)) as bound:
-            values = [self.at.value(self.term.args[1]) for _ in bound if self.at.holds(self.term.args[2])]
+            values = [self.at.value(self.term.body) for _ in bound if self.at.holds(self.term.condition)]
         if not values:
             raise UndefinedError(self.term)
         return OPERATIONS["min" if self.sign > 0 else "max"](*values)
@@ -167,7 +167,7 @@ class _Search:
     def _by_slope(self, condition: Term, box: Box, stretch: Interval) -> tuple[bool | None, list[arb]]:
         if not is_comparison(condition):
             return None, []
-        gap = condition.args[0] - condition.args[1]
+        gap = condition.left - condition.right
         slope = box.slope(gap, self.variable) * around(self.sign)
         if not slope.is_bounded:
             return None, []

@@ -82,13 +82,13 @@ def keyword(name: str) -> str:
 
 def _lowest_entries(term: Term) -> Iterator[tuple[str, int]]:
     """Each sequence that is read, with the index at the start of the sums around it, or 1 if that varies."""
-    lows = {t.args[0]: t.args[2] for t in subterms(term) if t.op in ("sum", "product")}
+    lows = {t.variable: t.low for t in subterms(term) if t.op in ("sum", "product")}
     extrema = (t for t in subterms(term) if t.op in ("sup", "inf"))
     lows |= {
-        t.args[0]: c.args[0] for t in extrema for c in conjuncts(t.args[2]) if c.op == "<=" and c.args[1] is t.args[0]
+        t.variable: c.left for t in extrema for c in conjuncts(t.condition) if c.op == "<=" and c.right is t.variable
     }
     for entry in (t for t in subterms(term) if t.op == "entry"):
-        index = entry.args[0]
+        index = entry.index
         for _ in lows:
             index = substitute(index, lows)
         try:

@@ -71,8 +71,8 @@ def _spend(at: Evaluator, fold: Term, terms: int) -> None:
 
 def _one_by_one(at: Evaluator, fold: Term, first: int, last: int) -> arb:
     _spend(at, fold, last - first + 1)
-    with closing(at.each(fold.args[0], map(fmpq, range(first, last + 1)))) as indices:
-        return sum((at.value(fold.args[1]) for _ in indices), arb(0))
+    with closing(at.each(fold.variable, map(fmpq, range(first, last + 1)))) as indices:
+        return sum((at.value(fold.body) for _ in indices), arb(0))
 
 
 def _block(at: Evaluator, fold: Term, first: int, count: int, tolerance: arb) -> arb | None:
@@ -98,7 +98,7 @@ def _block(at: Evaluator, fold: Term, first: int, count: int, tolerance: arb) ->
 def _coefficients(at: Evaluator, fold: Term, centre: arb, radius: arb, count: int) -> list[arb]:
     """The first coefficients in t of the term at centre + radius*t."""
     with _series_length(count):
-        found = _Expansion(at, fold.args[0], arb_series([centre, radius])).of(fold.args[1]).coeffs()
+        found = _Expansion(at, fold.variable, arb_series([centre, radius])).of(fold.body).coeffs()
     return [*found, *[arb(0)] * count][:count]
 
 
@@ -136,8 +136,8 @@ class _Expansion:
             case "div":
                 return x * _inverse(args[1])
             case "pow":
-                return self._power(x, term.args[1])
-            case "log" if (excess := excess_over_one(term.args[0])) is not None:
+                return self._power(x, term.exponent)
+            case "log" if (excess := excess_over_one(term.argument)) is not None:
                 return arb_series([_constant(self.of(excess)).log1p(), *_logarithm(x).coeffs()[1:]])
             case "log":
                 return _logarithm(x)

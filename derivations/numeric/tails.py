@@ -156,14 +156,14 @@ class Tail:
                 return reduce(Growth.times, args)
             case "div":
                 return args[0].times(args[1].raised(fmpq(-1)))
-            case "pow" if (exponent := self.rational(term.args[1])) is not None:
+            case "pow" if (exponent := self.rational(term.exponent)) is not None:
                 return args[0].raised(exponent)
             case "pow" if args[0].scale.low > 0:
                 return self.exp(args[1].times(self._log(args[0])))
             case "exp":
                 return self.exp(args[0])
             case "log":
-                return self._log_near_one(term.args[0], args[0]) or self._log(args[0])
+                return self._log_near_one(term.argument, args[0]) or self._log(args[0])
             case "floor" | "ceiling":
                 return self.total(args[0], Growth(UNIT if op == "ceiling" else -UNIT))
             case "abs" | "min" | "max":

@@ -108,17 +108,17 @@ def _instantiated(line: Line, outcome: Term) -> Line:
     while pending:
         formula, origin = pending.popleft()
         if formula.op == "implies" and formula in line.goal.given:
-            premises = conjuncts(formula.args[0])
+            premises = conjuncts(formula.premise)
             if all(p in line.goal.given or value_of(p) is TRUE for p in premises):
                 proofs = tuple(
                     EVIDENT if p in line.goal.given else Proof("keep", numeric, (EVIDENT,)) for p in premises
                 )
                 line = line.then("detach", formula, sides=(Proof("split", (), proofs),))
-                pending += [(part, origin) for part in conjuncts(formula.args[1])]
+                pending += [(part, origin) for part in conjuncts(formula.conclusion)]
         elif formula.op == "forall" and added < MOST_ADDED:
             for value in _values(formula, origin, plain, outcome):
                 body = body_at(formula, value)
-                if body.op != "implies" or value_of(body.args[0]) is not FALSE:
+                if body.op != "implies" or value_of(body.premise) is not FALSE:
                     line, added = line.fact("instance", formula, value), added + body.size
                     pending.appendleft((FACTS["instance"](formula, value), origin))
     return line
@@ -129,7 +129,7 @@ def _values(universal: Term, origin: Term, plain: list[Term], outcome: Term) -> 
     variable, body = universal.args
     if variable.sort == OUTCOME:
         return [outcome]
-    guards = conjuncts(body.args[0]) if body.op == "implies" else ()
+    guards = conjuncts(body.premise) if body.op == "implies" else ()
     ends = [side for g in guards if is_comparison(g) and variable in g.args for side in g.args]
     found = [*matches(variable, body, plain)[:4], *(end for end in ends if variables(end) <= universal.free)]
     is_single = sum(v.sort != OUTCOME for v in leading_variables(origin)) == 1
@@ -166,13 +166,13 @@ def _with_consequences(search: Search, line: Line, outcome: Term) -> Line:
 
 def _at_an_outcome(search: Search, guess: Term, goal: Goal) -> Proof | None:
     """A guess on a pair of exponentials follows from one bound, which the prover does not find within a slice."""
-    pair = [t for t in guess.args[0].args if t.op == "expect" and t.args[1].op == "exp"]
+    pair = [t for t in guess.args[0].args if t.op == "expect" and t.body.op == "exp"]
     if len(pair) != 2 or goal.shows.op != "forall" or not isinstance(proof := _proof_of_cosh(), Proof):
         return _briefly(search, goal)
     script = Script(goal, partial(_briefly, search))
     (outcome,) = script.introduce()
     script.line = script.line.have(_COSH, Proof("keep", (), (proof,)))
-    script.instance(_COSH, body_at(pair[0], outcome).args[0])
+    script.instance(_COSH, body_at(pair[0], outcome).argument)
     return script.finish()
 
 

@@ -205,8 +205,8 @@ class Search:
         formula = FACTS[name](*args)
         if formula.op != "implies":
             return line.fact(name, *args)
-        before = Goal(tuple(h for h in line.goal.given if h is not formula), formula.args[0])
-        premises, by = conjuncts(formula.args[0]), by or {}
+        before = Goal(tuple(h for h in line.goal.given if h is not formula), formula.premise)
+        premises, by = conjuncts(formula.premise), by or {}
         proofs: dict[Term, Proof] = {}
         for premise in sorted(premises, key=lambda p: p in by):
             goal = before.showing(premise)

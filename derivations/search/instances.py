@@ -39,10 +39,10 @@ def by_instances(goal: Goal, prover: Prover, names: Mapping[str, Term] | None = 
     if shows.op == "implies":
         line = line.then("suppose")
     elif shows.op == "forall":
-        variable = fresh(shows.args[0], shows, *goal.given)
+        variable = fresh(shows.variable, shows, *goal.given)
         line, names = line.then("fix", variable), {**names, _name(variable): variable}
     elif existential := next((h for h in goal.given if h.op == "exists"), None):
-        variable = fresh(existential.args[0], shows, *goal.given)
+        variable = fresh(existential.variable, shows, *goal.given)
         line, names = line.then("obtain", existential, variable), {**names, _name(variable): variable}
         line = line.keep(h for h in line.goal.given if h is not existential)
     else:
@@ -82,23 +82,23 @@ def _leaf(line: Line, prover: Prover, names: Mapping[str, Term]) -> Proof | None
 
 def _is_sure(formula: Term) -> bool:
     """A plain fact about all outcomes, which is needed under an expectation, where no outcome is in sight."""
-    return formula.op == "forall" and formula.args[0].sort == OUTCOME and not formula.args[1].has_binder
+    return formula.op == "forall" and formula.variable.sort == OUTCOME and not formula.body.has_binder
 
 
 def _used(line: Line, formula: Term, values: Mapping[str, Term]) -> Line:
     """As far as there are values for its variables, and its premises plainly hold."""
     if formula.op == "forall":
-        value = values.get(_name(formula.args[0]))
-        if value is None or formula.args[0].sort not in _sorts(value):
+        value = values.get(_name(formula.variable))
+        if value is None or formula.variable.sort not in _sorts(value):
             return line
         line, formula = line.fact("instance", formula, value), FACTS["instance"](formula, value)
     if formula.op != "implies" or formula not in line.goal.given:
         return line
     rest = tuple(h for h in line.goal.given if h is not formula)
-    proofs = tuple(_plainly(Goal(rest, premise)) for premise in conjuncts(formula.args[0]))
+    proofs = tuple(_plainly(Goal(rest, premise)) for premise in conjuncts(formula.premise))
     if all(proofs):
         line = line.then("detach", formula, sides=(Proof("split", (), tuple(filter(None, proofs))),))
-        for part in conjuncts(formula.args[1]):
+        for part in conjuncts(formula.conclusion):
             line = _used(line, part, values)
     return line
 

@@ -142,7 +142,7 @@ def _with_hints(search: Search, goal: Goal, hints: list[Hint]) -> Proof | None:
             line = Line(goal).have(args[0], proof) if proof else None
         case "fact":
             premise = Line(goal).fact(*args).goal.given[-1]
-            premises = conjuncts(premise.args[0]) if premise.op == "implies" else ()
+            premises = conjuncts(premise.premise) if premise.op == "implies" else ()
             line = search.use(line, *args, by=dict.fromkeys(premises, lambda part: _with_hints(search, part, [])))
         case "substitute":
             line = hypotheses.substituted(search, goal, *args)

@@ -19,7 +19,7 @@ def bearing_on(goal: Goal) -> list[Term]:
 @lru_cache(maxsize=4096)
 def says_of_averages(term: Term) -> frozenset[str]:
     """What the formula says of averages: that they exist, that something is known, or how large they are."""
-    if term.op in ("known", "independent") or (term.op == "converges" and term.args[0].op == "expect"):
+    if term.op in ("known", "independent") or (term.op == "converges" and term.argument.op == "expect"):
         return frozenset([term.op])
     if term.op in ("probability", "expect", "conditional"):
         return frozenset(["size"])

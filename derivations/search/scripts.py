@@ -74,12 +74,12 @@ class Script:
             return formula
         if formula in self.goal.given:
             self.apply("detach", formula, by=by)
-        return self.have(formula.args[1])
+        return self.have(formula.conclusion)
 
     def fact(self, name: str, *args: Term, by: Moves | None = None) -> Term:
         """The conclusion of a row in the table of facts, once its premises are proved."""
         formula = FACTS[name](*args)
-        conclusion = formula.args[1] if formula.op == "implies" else formula
+        conclusion = formula.conclusion if formula.op == "implies" else formula
         if not set(conjuncts(conclusion)) <= set(self.goal.given):
             self.apply("fact", name, *args)
             self.detach(formula, by)
@@ -99,7 +99,7 @@ class Script:
         if values[0] is not None:
             return self._at(self.instance(formula, values[0]), values[1:])
         # The first variable stays, so the others are reached by proving the formula anew for each of its values.
-        variable = fresh(formula.args[0], formula, *self.goal.given, self.goal.shows, *filter(None, values))
+        variable = fresh(formula.variable, formula, *self.goal.given, self.goal.shows, *filter(None, values))
 
         def each(side: Script) -> None:
             side.apply("fix", variable)
@@ -114,13 +114,13 @@ class Script:
             if shows.op == "implies":
                 self.apply("suppose")
             else:
-                fixed.append(fresh(shows.args[0], shows, *self.goal.given))
+                fixed.append(fresh(shows.variable, shows, *self.goal.given))
                 self.apply("fix", fixed[-1])
         return fixed
 
     def obtain(self, existential: Term) -> Term:
         """A name for what a hypothesis says exists."""
-        variable = fresh(existential.args[0], self.goal.shows, *self.goal.given)
+        variable = fresh(existential.variable, self.goal.shows, *self.goal.given)
         self.apply("obtain", existential, variable)
         self.line = self.line.keep(h for h in self.goal.given if h is not existential)
         return variable
@@ -218,8 +218,8 @@ def having(formula: Term) -> Moves:
 
 def leading_variables(formula: Term) -> Iterator[Term]:
     while formula.op == "forall":
-        yield formula.args[0]
-        formula = formula.args[1]
+        yield formula.variable
+        formula = formula.body
 
 
 def _fits(variable: Term | None, value: Term) -> bool:
@@ -237,5 +237,5 @@ def _at(formula: Term, values: list[Term | None]) -> Term:
         return formula
     if values[0] is not None:
         return _at(body_at(formula, values[0]), values[1:])
-    variable = fresh(formula.args[0], formula, *filter(None, values))
+    variable = fresh(formula.variable, formula, *filter(None, values))
     return Term("forall", (variable, _at(body_at(formula, variable), values[1:])))

@@ -85,8 +85,8 @@ def replayed(claim: Claim, repair: Claim, proof: Proof) -> Suggestion:
 
 def _shown(hypothesis: Term) -> str:
     """A hypothesis on every index, as a claim file has it."""
-    if hypothesis.op == "forall" and hypothesis.args[1].args[:1] == (hypothesis.args[0] >= 0,):
-        return f"{show(hypothesis.args[1].args[1])} for all {show(hypothesis.args[0])}"
+    if hypothesis.op == "forall" and hypothesis.body.args[:1] == (hypothesis.variable >= 0,):
+        return f"{show(hypothesis.body.args[1])} for all {show(hypothesis.variable)}"
     return show(hypothesis)
 
 

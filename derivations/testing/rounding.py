@@ -54,7 +54,7 @@ class _Floats(Box):
         op = term.op
         if op in ("sup", "inf"):
             value = around(self.at.value(term))
-            return self._solved(term) if term.args[0] is term.args[1] else self._blurred(value, value)
+            return self._solved(term) if term.variable is term.body else self._blurred(value, value)
         if op in ("num", "var", "pi", "entry") or INFINITY in term.args:
             value = around(self.at.value(term))
             return value if _is_float(value) else self._blurred(value, value)
@@ -92,14 +92,14 @@ class _Floats(Box):
 
     def _solved(self, term: Term) -> Interval:
         """A solution moves by the noise in each condition that is tight there, over that condition's slope."""
-        unknown, solution = term.args[0], around(self.at.value(term))
+        unknown, solution = term.variable, around(self.at.value(term))
         is_integer = unknown.sort == "integer"
         near = solution | solution + around(-is_integer if term.op == "inf" else is_integer)
         noisy, exact = (kind(self.at, {**self.ranges, unknown: solution}) for kind in (_Floats, Box))
         shift = around(0)
-        for condition in conjuncts(term.args[2]):
+        for condition in conjuncts(term.condition):
             if is_comparison(condition) and mentions(condition, unknown):
-                gap = condition.args[0] - condition.args[1]
+                gap = condition.left - condition.right
                 if is_integer:
                     at_ends = (_Floats(self.at, {unknown: around(end)}).range(gap) for end in (near.low, near.high))
                     shift |= around(any(not g.is_point and g.contains(0) for g in at_ends))
@@ -121,8 +121,8 @@ class _Rearranged(_Floats):
         if term.op in ("floor", "ceiling", "if", "factorial", "binomial", "sum", "product"):
             return self.literal.range(term)
         value = super().compute(term)
-        if term.op == "log" and term.args[0].op in ("mul", "div"):
-            sizes = [abs(self.range(factor)) for factor in chain(*factors(term.args[0]))]
+        if term.op == "log" and term.argument.op in ("mul", "div"):
+            sizes = [abs(self.range(factor)) for factor in chain(*factors(term.argument))]
             logs = (abs(intervals.log(size)) for size in sizes if size.low > 0)
             return self._blurred(value, sum(logs, around(0)))
         return self._blurred(value, value) if term.op == "div" and value.is_point else value

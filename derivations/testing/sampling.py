@@ -176,13 +176,13 @@ def _counts(bound: Bound) -> dict[Term, int]:
     inputs = set(bound.signature.variables.values())
     for term in subterms(bound.term, *bound.given):
         parts, most = _limits(term), LONGEST_SUM
-        if parts and any(t.op in ("entry", "sum", "product") for t in subterms(term.args[1])):
+        if parts and any(t.op in ("entry", "sum", "product") for t in subterms(term.body)):
             most = LONGEST_SEQUENCE
         elif term.op == "entry":
             parts, most = term.args, LONGEST_SEQUENCE
         elif term.op in ("factorial", "binomial"):
             parts, most = term.args, LARGEST_COUNT
-        elif term.op == "pow" and plainly_integer(term.args[0]) and plainly_integer(term.args[1]):
+        elif term.op == "pow" and plainly_integer(term.base) and plainly_integer(term.exponent):
             parts, most = term.args[1:], LARGEST_COUNT
         for part in parts:
             if variables(part) and variables(part) <= inputs:
@@ -192,7 +192,7 @@ def _counts(bound: Bound) -> dict[Term, int]:
 
 def _limits(term: Term) -> tuple[Term, ...]:
     """The ends of the range of a sum, a product or a maximum."""
-    if term.op in ("sup", "inf") and term.args[0] is not term.args[1]:
+    if term.op in ("sup", "inf") and term.variable is not term.body:
         return tuple(
             side for c in conjuncts(term.args[2]) if c.op == "<=" for side in c.args if side is not term.args[0]
         )

@@ -150,7 +150,7 @@ class Search:
 def _effort(sampler: Sampler) -> tuple[float, float]:
     """How many points to sweep and to draw, for each example that the settings ask for: fewer where one is slow."""
     parts = list(subterms(sampler.bound.term))
-    if any((t.op in ("sup", "inf") and t.args[0] is t.args[1]) or t is INFINITY for t in parts):
+    if any((t.op in ("sup", "inf") and t.variable is t.body) or t is INFINITY for t in parts):
         return 1, 0.15
     return (3, 0.3) if any(t.op in ("sum", "product", "entry") for t in parts) else (10, 1)
 

@@ -5,7 +5,21 @@ import pytest
 
 from derivations.kernel.claims import Claim, RejectedError
 from derivations.kernel.composition import FILTRATION, Choice, Derivation, Instance, Value
-from derivations.kernel.terms import INTEGER, OUTCOME, Symbol, call, conjuncts, entry, eq, log, make, ne, num, var
+from derivations.kernel.terms import (
+    INTEGER,
+    OUTCOME,
+    Symbol,
+    call,
+    conjuncts,
+    entry,
+    eq,
+    implies,
+    log,
+    make,
+    ne,
+    num,
+    var,
+)
 
 x, y, z = var("x"), var("y"), var("z")
 n, i, w = var("n", INTEGER), var("i", INTEGER), var("w", OUTCOME)
@@ -111,6 +125,7 @@ def test_a_step_has_the_hypotheses_unless_alone_and_only_earlier_facts():
         ([x <= y, y < z], x < z),
         ([eq(x, y), y >= z], x >= z),
         ([eq(x, y), eq(y, z)], eq(x, z)),
+        ([implies(x > 2, x > 1), implies(x > 1, x > 0)], implies(x > 2, x > 0)),
         ([x <= y, y >= z], None),
         ([x <= y, x <= z], None),
         ([ne(x, y), ne(y, z)], None),

@@ -183,7 +183,7 @@ def mean_linear(w: Term, a: Term, x: Term, b: Term, y: Term, level: Term | None 
 @fact
 def mean_of_sum(w: Term, total: Term, level: Term | None = None) -> Term:
     _, _, low, high = parts(total, "sum")
-    s, k = _Space(w, low, high, *filter(None, [level])), fresh(total.args[0], total, *filter(None, [level]))
+    s, k = _Space(w, low, high, *filter(None, [level])), fresh(total.variable, total, *filter(None, [level]))
     if high is INFINITY:
         raise RejectedError("the sum must be finite")
     x = body_at(total, k)
@@ -253,17 +253,17 @@ def _parts_known(s: _Space, x: Term, level: Term) -> Term:
 
     if not mentions(x, s.w):
         return TRUE
-    if x.op == "conditional" and not any(mentions(t, s.w) for t in (make("expect", *x.args[:2]), x.args[2])):
-        return x.args[2] <= level if x.args[3] is s.w else FALSE
+    if x.op == "conditional" and not any(mentions(t, s.w) for t in (make("expect", *x.args[:2]), x.level)):
+        return x.level <= level if x.args[3] is s.w else FALSE
     if x.op == "converges" or any(a.sort == OUTCOME for a in x.args):
         return s.known(_indicator(x), level) if x.sort == FORMULA else FALSE
     if x.op not in BINDERS:
         return all_of(*map(known, x.args))
-    v, scope = fresh(x.args[0], x, level), BINDERS[x.op]
-    inside = all_of(*(known(substitute(a, {x.args[0]: v})) for a in x.args[1:scope]))
+    v, scope = fresh(x.variable, x, level), BINDERS[x.op]
+    inside = all_of(*(known(substitute(a, {x.variable: v})) for a in x.args[1:scope]))
     where = in_range(v, *x.args[2:]) if x.op in ("sum", "product") else TRUE
-    if x.op in ("sup", "inf") and not mentions(x.args[2], s.w):
-        where = substitute(x.args[2], {x.args[0]: v})
+    if x.op in ("sup", "inf") and not mentions(x.condition, s.w):
+        where = substitute(x.condition, {x.variable: v})
     return FALSE if mentions(where, s.w) else forall(v, implies(where, inside))
 
 
@@ -280,7 +280,7 @@ def independent_function(w: Term, x: Term, y: Term, level: Term) -> Term:
 def _only_through(term: Term, x: Term, w: Term) -> bool:
     if term is x or not mentions(term, w):
         return True
-    if term is w or term.op == "converges" or (term.op in BINDERS and term.args[0] in variables(x)):
+    if term is w or term.op == "converges" or (term.op in BINDERS and term.variable in variables(x)):
         return False
     return all(_only_through(a, x, w) for a in term.args)
 
@@ -300,7 +300,7 @@ def _beyond(extremum: Term, a: Term, b: Term) -> Term:
 def extremum_bounds(extremum: Term) -> Term:
     """A supremum that exists is an upper bound, of a set that is not empty."""
     v = fresh(parts(extremum, "sup", "inf")[0], extremum)
-    body, condition = (substitute(a, {extremum.args[0]: v}) for a in extremum.args[1:])
+    body, condition = (substitute(a, {extremum.variable: v}) for a in extremum.args[1:])
     bounds = make("forall", v, implies(condition, _beyond(extremum, body, extremum)))
     return implies(make("converges", extremum), all_of(bounds, make("exists", v, condition)))
 
@@ -309,7 +309,7 @@ def extremum_bounds(extremum: Term) -> Term:
 def extremum_least(extremum: Term, bound: Term) -> Term:
     """A set that is not empty and has an upper bound has a supremum, which is at most that."""
     v = fresh(parts(extremum, "sup", "inf")[0], extremum, bound)
-    body, condition = (substitute(a, {extremum.args[0]: v}) for a in extremum.args[1:])
+    body, condition = (substitute(a, {extremum.variable: v}) for a in extremum.args[1:])
     premises = make("exists", v, condition), make("forall", v, implies(condition, _beyond(extremum, body, bound)))
     return implies(all_of(*premises), all_of(make("converges", extremum), _beyond(extremum, extremum, bound)))
 
@@ -320,7 +320,7 @@ def extremum_attained(extremum: Term, low: Term, high: Term) -> Term:
     v = fresh(parts(extremum, "sup", "inf")[0], extremum, low, high)
     if v.sort != INTEGER:
         raise RejectedError("the variable is no integer")
-    body, condition = (substitute(a, {extremum.args[0]: v}) for a in extremum.args[1:])
+    body, condition = (substitute(a, {extremum.variable: v}) for a in extremum.args[1:])
     premises = make("exists", v, condition), make("forall", v, implies(condition, all_of(low <= v, v <= high)))
     attained = make("exists", v, all_of(condition, eq(extremum, body)))
     return implies(all_of(*premises), all_of(make("converges", extremum), attained))
@@ -329,6 +329,6 @@ def extremum_attained(extremum: Term, low: Term, high: Term) -> Term:
 @fact
 def extremum_from_parts(extremum: Term) -> Term:
     v = fresh(parts(extremum, "sup", "inf")[0], extremum)
-    body, condition = (substitute(a, {extremum.args[0]: v}) for a in extremum.args[1:])
+    body, condition = (substitute(a, {extremum.variable: v}) for a in extremum.args[1:])
     premises = make("exists", v, condition), _parts_bounded(body, (v,), condition)
     return implies(all_of(*premises), make("converges", extremum))

@@ -21,7 +21,7 @@ def nameless(term: Term, bound: tuple[Term, ...] = ()) -> object:
     if term in bound:
         return bound.index(term), term.sort
     scope = BINDERS.get(term.op, 0)
-    parts = (nameless(a, (term.args[0], *bound) if k < scope else bound) for k, a in enumerate(term.args))
+    parts = (nameless(a, (term.variable, *bound) if k < scope else bound) for k, a in enumerate(term.args))
     if term.op in ("add", "mul", "min", "max", "and", "or"):
         return term.op, frozenset(Counter(parts).items())
     return (term.op, term.data, *parts) if term.args else term

@@ -40,7 +40,7 @@ class _Fold:
         self.is_series = self.high is INFINITY
         if infinite not in (None, self.is_series) or (self.is_series and term.op == "product"):
             raise RejectedError("the wrong kind of upper limit")
-        self.op, self.i = term.op, fresh(term.args[0], term, *others)
+        self.op, self.i = term.op, fresh(term.variable, term, *others)
         self.body = body_at(term, self.i)
         self.whole_limits = all_of(is_integer(self.low), TRUE if self.is_series else is_integer(self.high))
         self.converges = make("converges", term) if self.is_series else TRUE

@@ -61,7 +61,7 @@ def _abstract(term: Term, outcome: Term, bound: frozenset[Term], pieces: dict[Te
         return term
     if term is outcome:
         raise NotLocalError
-    is_sum = term.op == "sum" and term.args[3] is not INFINITY and not any(mentions(a, outcome) for a in term.args[2:])
+    is_sum = term.op == "sum" and term.high is not INFINITY and not any(mentions(a, outcome) for a in term.args[2:])
     is_single = term.op == "call" and is_number(term)
     if (is_sum or is_single) and term.free.isdisjoint(bound):
         return pieces.setdefault(term, var(f"{outcome.data.name} sum {term.rank[1]} {len(pieces)}"))
@@ -105,7 +105,7 @@ def _summands(evaluator: BaseEvaluator, pieces: Mapping[Term, Term]) -> list[_Su
     summands = []
     for coordinate, piece in enumerate(pieces):
         if piece.op == "sum":
-            summands += [_Summand(coordinate, piece.args[1], piece.args[0], fmpq(i)) for i in evaluator.indices(piece)]
+            summands += [_Summand(coordinate, piece.body, piece.variable, fmpq(i)) for i in evaluator.indices(piece)]
         else:
             summands.append(_Summand(coordinate, piece))
     return summands

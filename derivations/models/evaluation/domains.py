@@ -46,7 +46,7 @@ class Domain(NamedTuple):
 
 
 def domain(evaluator: BaseEvaluator, binder: Term) -> Domain:
-    variable, guards = binder.args[0], usable_guards(evaluator, binder)
+    variable, guards = binder.variable, usable_guards(evaluator, binder)
     if is_number(variable):
         return _numbers(evaluator, binder, guards)
     size = evaluator.space.size
@@ -63,7 +63,7 @@ def domain(evaluator: BaseEvaluator, binder: Term) -> Domain:
 
 def usable_guards(evaluator: BaseEvaluator, binder: Term) -> list[Term]:
     """The leading conditions that are defined whatever the variable is, so that nothing is lost outside them."""
-    variable, guards = binder.args[0], []
+    variable, guards = binder.variable, []
     for guard, inner in _guards(binder):
         conditions = defined(guard)
         if (
@@ -89,10 +89,10 @@ def _guards(binder: Term) -> Iterator[tuple[Term, frozenset[Term]]]:
     rest = binder.args[-1]
     while True:
         if rest.op == op:
-            inner, rest = inner | {rest.args[0]}, rest.args[1]
+            inner, rest = inner | {rest.variable}, rest.body
         elif op == "forall" and rest.op == "implies":
-            yield from ((guard, inner) for guard in conjuncts(rest.args[0]))
-            rest = rest.args[1]
+            yield from ((guard, inner) for guard in conjuncts(rest.premise))
+            rest = rest.conclusion
         elif op == "exists" and len(parts := conjuncts(rest)) > 1:
             yield from ((guard, inner) for guard in parts[:-1])
             rest = parts[-1]
@@ -112,7 +112,7 @@ def bounds(variable: Term, formulas: Iterable[Term]) -> Iterator[tuple[str, Term
 
 
 def _numbers(evaluator: BaseEvaluator, binder: Term, guards: list[Term]) -> Domain:
-    variable = binder.args[0]
+    variable = binder.variable
     limits: list[tuple[str, Number]] = []
     for op, term in bounds(variable, guards):
         with suppress(UnknownError):
@@ -161,8 +161,8 @@ def _memorisers(evaluator: BaseEvaluator, binder: Term, levels: list[tuple[Numbe
     lengths = set()
     for term in subterms(binder):
         with suppress(ArithmeticError):
-            if term.op == "sum" and term.args[3].free <= evaluator.point.keys():
-                lengths.add(int(floor(evaluator.value(term.args[3])).p))
+            if term.op == "sum" and term.high.free <= evaluator.point.keys():
+                lengths.add(int(floor(evaluator.value(term.high)).p))
     in_scope = [value for value in evaluator.point.values() if isinstance(value, Outcome)]
     return [
         Memoriser(outcome, process, max(lengths), *level)

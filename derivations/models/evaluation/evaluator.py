@@ -100,11 +100,11 @@ class ModelEvaluator(BaseEvaluator):
         raise UnknownError(formula)
 
     def _compute(self, term: Term) -> Any:
-        if term.op in ("sum", "product") and term.args[3] is not INFINITY:
+        if term.op in ("sum", "product") and term.high is not INFINITY:
             if term.op == "sum" and self._is_along_jumps(term):
                 return self._sum_along_jumps(term)
             self.terms_left = len(self.indices(term))  # the budget is `work_left`
-        if term.op == "if" and self.jumps and self._truth(term.args[0]) is None:
+        if term.op == "if" and self.jumps and self._truth(term.condition) is None:
             return hull(*map(self.value, term.args[1:]))
         return ZERO if term.op == "mul" and self._cancels_constant(term) else super()._compute(term)
 
@@ -123,8 +123,8 @@ class ModelEvaluator(BaseEvaluator):
         first, last = (int(self.integer(limit, fold)) for limit in fold.args[2:])
         if last < first:
             return ZERO
-        with self.at({fold.args[0]: Times(first, last)}):
-            return (last - first + 1) * self.value(fold.args[1])  # type: ignore[no-any-return]
+        with self.at({fold.variable: Times(first, last)}):
+            return (last - first + 1) * self.value(fold.body)  # type: ignore[no-any-return]
 
     def other(self, term: Term) -> Any:
         match term.op:
@@ -140,8 +140,8 @@ class ModelEvaluator(BaseEvaluator):
                 return suprema.extremum(self, term)
             case "==" | "!=":
                 return self._equal(*term.args) == (term.op == "==")
-            case "converges" if term.args[0].op in ("expect", "conditional", "sup", "inf"):
-                return self._presuming(False, lambda: self.value(term.args[0])) is not None
+            case "converges" if term.argument.op in ("expect", "conditional", "sup", "inf"):
+                return self._presuming(False, lambda: self.value(term.argument)) is not None
         return super().other(term)
 
     @contextmanager
@@ -232,7 +232,7 @@ class ModelEvaluator(BaseEvaluator):
         variable, body = binder.args[:2]
         if binder.op == "conditional":
             certified(not self.jumps, "a structured model has no filtration")
-            cells = outcomes(self.value(binder.args[3]), int(self.integer(binder.args[2], binder)))
+            cells = outcomes(self.value(binder.args[3]), int(self.integer(binder.level, binder)))
         elif mentions(body, variable) and not self.jumps and (reduced := reduce_to_sums(self, variable, body)):
             for values, mass in reduced.masses.items():
                 with self.at(dict(zip(reduced.sums, values, strict=True))):

@@ -17,7 +17,7 @@ def relates_to_level(evaluator: BaseEvaluator, formula: Term) -> bool:
     """A term is known if its conditional law is always a point mass, and independent if that law is always the same."""
     if evaluator.jumps:
         raise OutOfReachError("a structured model has no filtration")
-    level = int(evaluator.integer(formula.args[2], formula))
+    level = int(evaluator.integer(formula.level, formula))
     laws = [_conditional_law(evaluator, formula, past, level) for past in outcomes()]
     if formula.op == "known":
         return all(len(law) == 1 or len(_merged(law)) == 1 for law in laws)
@@ -30,8 +30,8 @@ def relates_to_level(evaluator: BaseEvaluator, formula: Term) -> bool:
 def _conditional_law(evaluator: BaseEvaluator, formula: Term, past: Outcome, level: int) -> Options:
     law = []
     for outcome in outcomes(past, level):
-        with evaluator.at({formula.args[0]: outcome}):
-            law.append((evaluator.value(formula.args[1]), outcome.weight))
+        with evaluator.at({formula.variable: outcome}):
+            law.append((evaluator.value(formula.body), outcome.weight))
     return law
 
 

@@ -134,7 +134,7 @@ def _is_met(evaluator: ModelEvaluator, hypothesis: Term, prover: Prover | None) 
 
 def _is_false_if_defined(evaluator: ModelEvaluator, hypothesis: Term) -> bool:
     """Either way it is then not met, and one real number can show this."""
-    if not any(t.op == "forall" and t.args[0].sort == REAL for t in subterms(hypothesis)):
+    if not any(t.op == "forall" and t.variable.sort == REAL for t in subterms(hypothesis)):
         return False
     with suppress(UnknownError), evaluator.aside():
         return not evaluator.holds(hypothesis)

@@ -59,7 +59,7 @@ _JOINS: dict[str, Callable[[Iterable[Term]], Term]] = {
 
 def is_proved(evaluator: ModelEvaluator, formula: Term, prover: Prover) -> bool:
     """Whether the hypothesis is defined and holds on the model, by a proof."""
-    if not any(t.op == "oo" or (t.op in ("forall", "exists") and is_number(t.args[0])) for t in subterms(formula)):
+    if not any(t.op == "oo" or (t.op in ("forall", "exists") and is_number(t.variable)) for t in subterms(formula)):
         return False
     try:
         claim = Claim((), _residual(evaluator, formula, frozenset()))

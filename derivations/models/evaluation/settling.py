@@ -24,8 +24,8 @@ def settling_index(evaluator: BaseEvaluator, binder: Term) -> int | None:
     That is so if the index, give or take a constant, only picks entries of tables, levels of the filtration and
     states of independent sequences, or is compared with fixed numbers.
     """
-    index, scope = binder.args[0], binder.args[1 : BINDERS[binder.op]]
-    bound = {t.args[0] for t in subterms(binder) if t.op in BINDERS}
+    index, scope = binder.variable, binder.args[1 : BINDERS[binder.op]]
+    bound = {t.variable for t in subterms(binder) if t.op in BINDERS}
     may_shift = not any(v.sort == OUTCOME for v in binder.free)
     try:
         marks = [mark for part in scope for mark in _marks(evaluator, part, index, bound, may_shift)]
@@ -45,7 +45,7 @@ def _marks(evaluator: BaseEvaluator, term: Term, index: Term, bound: set[Term], 
         raise _UnsettledError
     places: list[Term] = []
     if term.op in ("conditional", "known", "independent"):
-        places = [term.args[2]]
+        places = [term.level]
     elif is_comparison(term) and any(_offset(a, index) is not None for a in term.args):
         places = list(term.args)
     elif term.op in ("call", "entry") and not word_of(term):

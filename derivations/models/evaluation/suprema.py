@@ -56,8 +56,8 @@ def _over_class(evaluator: BaseEvaluator, f: Term, body: Term, functions: Functi
         return sign * offset + functions.support(scaled(sign * ONE, weights))
     if sign < 0:
         return None
-    if body.op == "abs" and _is_affine(body.args[0], f):
-        offset, weights = _coefficients(evaluator, f, body.args[0], size)
+    if body.op == "abs" and _is_affine(body.argument, f):
+        offset, weights = _coefficients(evaluator, f, body.argument, size)
         return largest(s * offset + functions.support(scaled(s, weights)) for s in (ONE, -ONE))
     inner = _varying_factor(body, f)
     if inner is None:

@@ -168,7 +168,7 @@ class Printer:
 
     def _function(self, term: Term, is_last: bool) -> Box:
         r"""`\log n`, unless something follows that it might reach."""
-        argument = term.args[0]
+        argument = term.argument
         is_simple = argument.op in ("var", "num") and self(argument).binds == Binds.ATOM and not self(argument).pieces
         if is_simple and is_last:
             return Box(f"{_FUNCTIONS[term.op]} {self(argument).tex}", Binds.PRODUCT)
@@ -226,8 +226,8 @@ class Printer:
         r"""A bound variable with the condition on it: `i \in \{1, \dots, n\}`, `f \in F` or `x\colon x^2 < 2`."""
         name, rest = self(variable), list(conjuncts(*conditions(condition)))
         ends = [c for c in rest[:2] if c.op == "<=" and sum(mentions(a, variable) for a in c.args) == 1]
-        if variable.sort == INTEGER and len(ends) == 2 and ends[0].args[1] is variable is ends[1].args[0]:
-            span = fenced(listed([self(ends[0].args[0]), Box(r"\dots"), self(ends[1].args[1])]), r"\{", r"\}")
+        if variable.sort == INTEGER and len(ends) == 2 and ends[0].right is variable is ends[1].left:
+            span = fenced(listed([self(ends[0].left), Box(r"\dots"), self(ends[1].right)]), r"\{", r"\}")
             name, rest = attached(name.tex + r" \in ", span), rest[2:]
         elif variable.sort == INTEGER and rest and rest[0] in (make("<=", k, variable) for k in (0, 1)):
             first = rest[0].args[0]
@@ -248,8 +248,8 @@ class Printer:
             return self._applied(r"\mathbf{1}", term.args[:1], r"\{", r"\}")
         rows, rest = [], term
         while rest.op == "if":
-            rows.append(rf"{self(rest.args[1]).tex} & \text{{if }} {self(rest.args[0]).tex} \\")
-            rest = rest.args[2]
+            rows.append(rf"{self(rest.then).tex} & \text{{if }} {self(rest.condition).tex} \\")
+            rest = rest.otherwise
         table = rf"\begin{{cases}} {' '.join(rows)} {self(rest).tex} & \text{{otherwise}} \end{{cases}}"
         return or_else(Box(table, Binds.SUM), self._applied(r"\operatorname{if}", term.args))
 
@@ -334,7 +334,7 @@ def conditions(*formulas: Term) -> list[Term]:
     parts = list(conjuncts(*formulas))
     for position in range(len(parts) - 1):
         below, above = sorted(parts[position : position + 2], key=lambda part: part.op not in (">", ">="))
-        if below.op in (">", ">=") and above.op in ("<", "<=") and below.args[0] is above.args[0]:
+        if below.op in (">", ">=") and above.op in ("<", "<=") and below.left is above.left:
             parts[position : position + 2] = make(below.op.replace(">", "<"), *below.args[::-1]), above
     return chains(*parts)
 

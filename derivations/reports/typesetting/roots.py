@@ -10,12 +10,12 @@ from derivations.kernel.terms import HALF, ONE, Term, mul, num, sqrt
 def rejoined(term: Term) -> Term:
     """Of a product or quotient, with the same value and domain."""
     top, bottom = (_factors(side) for side in (term.args if term.op == "div" else (term, ONE)))
-    roots = [factor for factor in top if factor.op == "pow" and factor.args[1] is HALF]
-    number = next((root for root in roots if _is_natural(root.args[0])), None)
-    root = next((root for root in roots if root.args[0].op != "num"), None)
+    roots = [factor for factor in top if factor.op == "pow" and factor.exponent is HALF]
+    number = next((root for root in roots if _is_natural(root.base)), None)
+    root = next((root for root in roots if root.base.op != "num"), None)
     if number is None or root is None:
         return term
-    count, inside = number.args[0], root.args[0]
+    count, inside = number.base, root.base
     above, below = (_factors(side) for side in (inside.args if inside.op == "div" else (inside, ONE)))
     shared = gcd(int(count.data.p), int(bottom[0].data.p)) if _is_natural(bottom[0]) else 1
     if shared > 1:

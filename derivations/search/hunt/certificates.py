@@ -208,8 +208,8 @@ def _uses(term: Term) -> list[Term]:
     """Terms that read the same entries as this one, and do no other arithmetic."""
     if term.op == "entry" or not members(term):
         return [term] if term.op == "entry" else []
-    if term.op in ("sum", "product") and term.args[3] is not INFINITY:
-        return [make("sum", term.args[0], part, *term.args[2:]) for part in _uses(term.args[1])]
+    if term.op in ("sum", "product") and term.high is not INFINITY:
+        return [make("sum", term.variable, part, *term.args[2:]) for part in _uses(term.body)]
     return [] if term.op in BINDERS else [part for arg in term.args for part in _uses(arg)]
 
 

@@ -24,10 +24,10 @@ def focuses(claim: Claim) -> Iterator[tuple[Term, ...]]:
             yield (negation(link),)
     for term in subterms(*claim.given, claim.shows, under_binders=False):
         if term.op in ("floor", "ceiling"):
-            yield (eq(term.args[0], _WHOLE),)
-            yield (eq(term.args[0], _WHOLE + (_HAIR if term.op == "ceiling" else -_HAIR)),)
+            yield (eq(term.argument, _WHOLE),)
+            yield (eq(term.argument, _WHOLE + (_HAIR if term.op == "ceiling" else -_HAIR)),)
         elif term.op == "abs":
-            yield (eq(term.args[0], 0),)
+            yield (eq(term.argument, 0),)
         elif term.op in ("min", "max") and len(term.args) > 1:
             yield (eq(*term.args[:2]),)
     for hypothesis in conjuncts(*claim.given):

@@ -135,6 +135,6 @@ class _Translation:
 
 def _degree(term: Term) -> int:
     degrees = [_degree(arg) for arg in term.args]
-    if term.op == "pow" and term.args[1].op == "num":
-        return max(degrees[0], 1) * int(abs(term.args[1].data).ceil())
+    if term.op == "pow" and term.exponent.op == "num":
+        return max(degrees[0], 1) * int(abs(term.exponent.data).ceil())
     return sum(degrees) if term.op in ("mul", "div") else max(degrees, default=term.op == "var") or term.op == "entry"

@@ -118,7 +118,7 @@ def estimator(term: Term, scope: Scope = frozenset()) -> Estimator:
     if op == "var":
         return itemgetter(term.data.name if term in scope else term)
     if op in ("sum", "product"):
-        return _series(term, scope) if term.args[3] is INFINITY else _fold(term, scope)
+        return _series(term, scope) if term.high is INFINITY else _fold(term, scope)
     if op in ("expect", "probability"):
         return _average(term, scope)
     if op == "if":
@@ -196,8 +196,8 @@ def _raised(term: Term, base: Estimator, exponent: Estimator) -> Estimator:
         _vanishing(y, point)
         return UNIT
 
-    is_root = term.args[1] is HALF
-    return square if term.args[1].op == "num" and term.args[1].data == 2 else power
+    is_root = term.exponent is HALF
+    return square if term.exponent.op == "num" and term.exponent.data == 2 else power
 
 
 def _counted(term: Term, *arguments: Estimator) -> Estimator:
@@ -265,7 +265,7 @@ _BUILDERS: dict[str, Callable[..., Estimator]] = {
 
 
 def _choice(term: Term, scope: Scope) -> Estimator:
-    test = tester(term.args[0], scope)
+    test = tester(term.condition, scope)
     then, otherwise = (estimator(a, scope) for a in term.args[1:])
     return lambda p: (then if _decided(test(p), p) else otherwise)(p)
 
@@ -289,9 +289,9 @@ def _over(point: Values, name: str, values: Iterable[arb], body: Callable[[Value
 
 
 def _fold(term: Term, scope: Scope) -> Estimator:
-    index, body = term.args[0], estimator(term.args[1], scope | {term.args[0]})
+    index, body = term.variable, estimator(term.body, scope | {term.variable})
     low, high = (estimator(a, scope) for a in term.args[2:])
-    parameters = [estimator(v, scope) for v in ordered(variables(term.args[1]) - {index})]
+    parameters = [estimator(v, scope) for v in ordered(variables(term.body) - {index})]
     operation, empty = (add, NIL) if term.op == "sum" else (mul, UNIT)
 
     def fold(point: Values) -> arb:
@@ -302,7 +302,7 @@ def _fold(term: Term, scope: Scope) -> Estimator:
         if done.start != indices.start or done.stop > indices.stop or not all(map(is_, before, values)):
             done, total = range(indices.start, indices.start), empty
         rest = range(done.stop, indices.stop)
-        point.spend(len(rest) * (term.args[1].size + 2) + 10)
+        point.spend(len(rest) * (term.body.size + 2) + 10)
         total = reduce(operation, _over(point, index.data.name, map(arb, rest), body), total)
         if rest and point.guesses == guesses:
             point.folds[term] = values, indices, total
@@ -312,12 +312,12 @@ def _fold(term: Term, scope: Scope) -> Estimator:
 
 
 def _series(term: Term, scope: Scope) -> Estimator:
-    index, body = term.args[0], estimator(term.args[1], scope | {term.args[0]})
-    low = estimator(term.args[2], scope)
+    index, body = term.variable, estimator(term.body, scope | {term.variable})
+    low = estimator(term.low, scope)
 
     def series(point: Values) -> arb:
         first = small_integer(low(point), point, term)
-        point.spend(_LEVIN_TERMS * (term.args[1].size + 20))
+        point.spend(_LEVIN_TERMS * (term.body.size + 20))
         head = _over(point, index.data.name, map(arb, range(first, first + _LEVIN_TERMS + 6)), body)
         point.guesses += 1
         reach = arb(2) ** (ctx.prec // 3)
@@ -422,7 +422,7 @@ def _property(op: str, argument: Estimator) -> Tester:
 def _every(formula: Term, scope: Scope) -> Tester:
     variable, inside = formula.args
     body = tester(inside, scope | {variable})
-    guards = conjuncts(inside.args[0]) if inside.op == "implies" else ()
+    guards = conjuncts(inside.premise) if inside.op == "implies" else ()
     if inside.op == "or":
         guards = tuple(map(negation, inside.args))
     pairs = [g.args if g.op == "<=" else g.args[::-1] for g in guards if g.op in ("<=", ">=")]

@@ -179,8 +179,8 @@ class Planner:
         return is_positive(large, self.positives)
 
     def _condition(self, formula: Term, x: Term, guard: Term = TRUE, shapes: bool = True) -> Condition:
-        while formula.op == "implies" and not mentions(formula.args[0], x):
-            guard, formula = all_of(guard, formula.args[0]), formula.args[1]
+        while formula.op == "implies" and not mentions(formula.premise, x):
+            guard, formula = all_of(guard, formula.premise), formula.conclusion
         solvable = is_comparison(formula) and formula.op != "!=" and mentions(formula, x)
         op, limit = (solvable and bound(formula, x, self.positives)) or ("", None)
         return Condition(formula, guard, op, limit, shapes and formula.op != "!=")
@@ -223,7 +223,7 @@ class Planner:
     def _on_sum(self, formula: Term, guard: Term, symbol: Symbol) -> Iterator[Condition]:
         """The last entry of a sum makes up its total, and those before leave room for it."""
         for fold in subterms(formula, under_binders=False):
-            if fold.op not in ("sum", "product") or fold.args[3] is INFINITY or not is_comparison(formula):
+            if fold.op not in ("sum", "product") or fold.high is INFINITY or not is_comparison(formula):
                 continue
             index, body, low, high = fold.args
             target = next((m for m in members(body) if m.data == symbol and m.args == (index,)), None)
@@ -233,9 +233,9 @@ class Planner:
             before = make(fold.op, index, body, low, INDEX - ONE)
             split = replaced(formula, fold, before + last if fold.op == "sum" else before * last)
             yield self._condition(split, MEMBER, all_of(guard, eq(INDEX, high), low <= INDEX))
-            op = formula.op if formula.args[0] is fold else MIRRORED[formula.op]
+            op = formula.op if formula.left is fold else MIRRORED[formula.op]
             if fold.op == "sum" and fold in formula.args and op in ("<", "<=", "=="):
-                room = before + last <= formula.args[formula.args[0] is fold]
+                room = before + last <= formula.args[formula.left is fold]
                 yield self._condition(room, MEMBER, all_of(guard, low <= INDEX, high > INDEX))._replace(soft=True)
             return
 
@@ -258,7 +258,7 @@ class Planner:
 def _lateness(member: Term) -> int:
     if member.op != "entry":
         return 0
-    base, step = shift(member.args[0])
+    base, step = shift(member.index)
     return int(base.data.floor()) - 10**6 if base.op == "num" else step
 
 

@@ -134,7 +134,7 @@ def _boundary(formula: Term, x: Term) -> tuple[list[Term], list[Term]]:
         if is_comparison(term) and mentions(term, x):
             found = roots(*term.args, x)
             solutions += found or ()
-            unsolved += [term.args[0] - term.args[1]] if found is None else []
+            unsolved += [term.left - term.right] if found is None else []
         elif term.op in ("div", "log", "pow") and mentions(edge := term.args[term.op == "div"], x):
             solutions += roots(edge, ZERO, x) or ()
     return list(dict.fromkeys(solutions)), unsolved

@@ -23,7 +23,7 @@ def is_positive(term: Term, positives: Collection[Term]) -> bool:
             return True
         case "add" | "mul" | "div" | "min" if all(is_positive(a, positives) for a in term.args):
             return True
-        case "pow" if is_positive(term.args[0], positives):
+        case "pow" if is_positive(term.base, positives):
             return True
     return term in positives
 
@@ -37,7 +37,11 @@ def bound(relation: Term, x: Term, positives: Collection[Term]) -> tuple[str, Te
         return None
     while left is not x:
         inside = [a for a in left.args if mentions(a, x)]
-        if len(inside) > 1 or left.op not in ("add", "mul", "div") or (left.op == "div" and inside[0] is left.args[1]):
+        if (
+            len(inside) > 1
+            or left.op not in ("add", "mul", "div")
+            or (left.op == "div" and inside[0] is left.denominator)
+        ):
             return None
         for factor in left.args if left.op != "add" else ():
             if factor.op == "num" and factor.data < 0:

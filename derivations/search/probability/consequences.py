@@ -110,17 +110,17 @@ def _tangents(x: Term, y: Term, means: dict[Term, Term], centre: Term, w: Term, 
         yield means[y] >= centre**2 + 2 * centre * off
     elif y.op == "abs" and y.args[0] is x:
         yield from (means[y] >= means[x], means[y] >= -means[x])
-    elif y.op == "log" and y.args[0] is x:
+    elif y.op == "log" and y.argument is x:
         yield means[y] <= log(centre) + off / centre
-    elif y.op == "exp" and set(parts := random_parts(context, w, y.args[0])) - {ONE} == {x}:
+    elif y.op == "exp" and set(parts := random_parts(context, w, y.argument)) - {ONE} == {x}:
         yield means[y] >= exp(parts[x] * centre + parts.get(ONE, ZERO)) * (1 + parts[x] * off)
 
 
 def _symmetric(means: dict[Term, Term], sure: list[Term], w: Term, context: Context) -> Iterator[Term]:
     """A moment generating function, at two opposite points, is at least what the second moment makes it."""
     for a, b in combinations([y for y in means if y.op == "exp"], 2):
-        parts = random_parts(context, w, a.args[0])
-        if len(parts) == 1 and not context.poly(a.args[0] + b.args[0]):
+        parts = random_parts(context, w, a.argument)
+        if len(parts) == 1 and not context.poly(a.argument + b.argument):
             ((x, factor),) = parts.items()
             low = context.range(x**2).low
             squares = [means[x**2]] if x**2 in means else _fixed_sides(x**2, sure, w)

@@ -40,7 +40,7 @@ def compare(search: Search, goal: Goal, depth: int) -> Proof | None:
     for a in own:
         sides, related = wanted_sides(goal, a), [b for b in others if b is not a and named_in(a) & named_in(b)]
         ways += [partial(_relate, a, b, sides, flip) for flip in (False, True) for b in related[:MOST_PAIRS]]
-        if "above" in sides and a.args[1].op in ("or", "exists"):
+        if "above" in sides and a.body.op in ("or", "exists"):
             ways.append(partial(_split, a))
     if not atoms_in(context, [goal.shows], "expect", "conditional"):
         ways.append(pointwise)
@@ -81,7 +81,7 @@ def covered(script: Script, w: Term, event: Term, events: list[Term]) -> None:
 
 def pay_for(script: Script, w: Term, union: Term, cost: Term | None, by: Moves | None = None) -> None:
     """Bound the probability that some integer meets a condition by a sum of costs, by default the probabilities."""
-    k, limits = union.args[0], integer_range(*union.args)
+    k, limits = union.variable, integer_range(*union.args)
     if limits is None or (cost is None and limits[1] is INFINITY):
         return
     index = fresh(k, union)

@@ -51,8 +51,8 @@ def at_first(search: Search, goal: Goal, depth: int) -> Proof | None:
 
 def conditions(search: Search, goal: Goal, depth: int) -> Proof | None:
     shows = goal.shows
-    if shows.op == "converges" and shows.args[0].op == "expect":
-        ways = _integrable(goal, shows.args[0].args[0], shows.args[0].args[1], depth)
+    if shows.op == "converges" and shows.argument.op == "expect":
+        ways = _integrable(goal, shows.argument.variable, shows.argument.body, depth)
     elif shows.op in ("known", "independent"):
         ways = _inherited(goal)
     elif shows.op == "exists" and (atom := _bounded_atom(shows)):
@@ -66,7 +66,7 @@ def _integrable(goal: Goal, w: Term, x: Term, depth: int) -> Iterator[Moves]:
     if not mentions(x, w):
         yield using("mean_of_constant", w, x)
         return
-    known = [body_at(h.args[0], w) for h in goal.given if h.op == "converges" and h.args[0].op == "expect"]
+    known = [body_at(h.argument, w) for h in goal.given if h.op == "converges" and h.argument.op == "expect"]
     known = [y for y in known if named_in(y) & named_in(x)]
     parts = random_parts(context_of(goal.given), w, x)
     yield from _by_elimination(goal, w, x, parts, known)
@@ -109,15 +109,15 @@ def _same(w: Term, x: Term, y: Term, script: Script) -> None:
 
 def _by_form(w: Term, x: Term, part: Term, known: list[Term]) -> Iterator[Moves]:
     """`part` is x in normal form, and no sum of others."""
-    if part.op == "sum" and part.args[3] is not INFINITY:
+    if part.op == "sum" and part.high is not INFINITY:
         yield using("mean_of_sum", w, part)
     elif part.op == "conditional" and part.args[3] is w:
-        yield using("tower", w, body_at(part, w), part.args[2])
+        yield using("tower", w, body_at(part, w), part.level)
     elif part.op == "abs":
-        yield using("absolutely_integrable", w, part.args[0])
+        yield using("absolutely_integrable", w, part.argument)
     elif part.op in ("min", "max"):
         yield partial(_dominate, w, x, add(make("abs", a) for a in part.args))
-    elif part.op in ("sup", "inf") and (total := finite_total(part, make("abs", part.args[1]))):
+    elif part.op in ("sup", "inf") and (total := finite_total(part, make("abs", part.body))):
         yield partial(_dominate_extremum, w, part, total)
     elif part.op == "mul" and (chances := [f for f in part.args if f.op == "if" and f.args[1:] == (ONE, ZERO)]):
         yield partial(_dominate, w, x, make("abs", mul(f for f in part.args if f not in chances)))
@@ -143,7 +143,7 @@ def _dominate_extremum(w: Term, extremum: Term, total: Term, script: Script) -> 
 
 def attain(script: Script, extremum: Term) -> Term:
     """A name for an index at which a supremum over a finite range is attained."""
-    limits = integer_range(extremum.args[0], extremum.args[2]) or ()
+    limits = integer_range(extremum.variable, extremum.condition) or ()
     return script.obtain(conjuncts(script.fact("extremum_attained", extremum, *limits))[-1])
 
 
@@ -179,18 +179,18 @@ def _bounded_atom(shows: Term) -> Term | None:
     c, inner = shows.args
     while inner.op in ("forall", "implies"):
         inner = inner.args[1]
-    return inner.args[0].args[0] if inner.op == "<=" and inner.args[1] is c and inner.args[0].op == "abs" else None
+    return inner.left.argument if inner.op == "<=" and inner.right is c and inner.left.op == "abs" else None
 
 
 def _bounded(goal: Goal, atom: Term) -> Iterator[Moves]:
     calls = [atom] if atom.op in ("call", "entry") else [t for t in subterms(atom) if t.op in ("call", "entry")]
     allowed = variables(goal.shows).union(*map(variables, goal.given))
-    allowed -= {t.args[0] for t in subterms(goal.shows) if t.op == "forall"}
+    allowed -= {t.variable for t in subterms(goal.shows) if t.op == "forall"}
     pieces = dict.fromkeys(piece for call in calls for side in _pieces(goal, call) for piece in _within(side, allowed))
     if pieces or calls != [atom]:
         yield using("witness", goal.shows, add([ONE, *(make("abs", piece) for piece in pieces)]))
-    inner = goal.shows.args[1]
-    if inner.op == "forall" and inner.args[1].op == "implies":
+    inner = goal.shows.body
+    if inner.op == "forall" and inner.body.op == "implies":
         v, limits = inner.args[0], integer_range(inner.args[0], inner.args[1].args[0])
         if limits and limits[1] is not INFINITY:
             yield using("witness", goal.shows, make("sum", v, make("abs", atom), *limits))
@@ -225,13 +225,13 @@ def _inherited(goal: Goal) -> Iterator[Moves]:
             yield partial(_function_of, h, w, y, x, level)
     if goal.shows.op == "known":
         formula = FACTS["known_from_parts"](w, x, level)
-        if formula.op != "implies" or not {FALSE, goal.shows} & set(conjuncts(formula.args[0])):
+        if formula.op != "implies" or not {FALSE, goal.shows} & set(conjuncts(formula.premise)):
             yield using("known_from_parts", w, x, level)
 
 
 def _function_of(h: Term, w: Term, y: Term, x: Term, level: Term, script: Script) -> None:
     if h.op == "known":
-        script.fact("known_later", w, y, h.args[2], level)
+        script.fact("known_later", w, y, h.level, level)
     if x is not y:
         independent, known = conjuncts(script.fact("independent_function", w, y, x, level))
         script.detach(known if h.op == "known" else independent)

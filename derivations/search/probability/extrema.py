@@ -19,21 +19,21 @@ EXTREMA = ("sup", "inf")
 
 
 def existence(search: Search, goal: Goal, depth: int) -> Proof | None:
-    if goal.shows.op != "converges" or goal.shows.args[0].op not in EXTREMA:
+    if goal.shows.op != "converges" or goal.shows.argument.op not in EXTREMA:
         return None
     return next(filter(None, (scripted(search, goal, depth, moves) for moves in _ways_to_exist(goal))), None)
 
 
 def _ways_to_exist(goal: Goal) -> Iterator[Moves]:
-    extremum = goal.shows.args[0]
+    extremum = goal.shows.argument
     sign = 1 if extremum.op == "sup" else -1
     if finite_total(extremum, ZERO):
         yield lambda script: attain(script, extremum)
-    known = [h.args[0] for h in goal.given if h.op == "converges" and h.args[0].op in EXTREMA]
+    known = [h.argument for h in goal.given if h.op == "converges" and h.argument.op in EXTREMA]
     known = [other for other in known if named_in(other) & named_in(extremum)]
     yield partial(_from_parts, extremum, known)
     yield partial(_least, extremum, sign * add(make("abs", other) for other in known), known)
-    body = extremum.args[1]
+    body = extremum.body
     for h in goal.given:  # a bound on one side is enough
         while h.op in ("forall", "implies"):
             h = h.args[1]

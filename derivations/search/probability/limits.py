@@ -36,12 +36,12 @@ def limits(given: tuple[Term, ...]) -> Iterator[Moves]:
     """Each, if it succeeds, leaves hypotheses that clash."""
     context = context_of(tuple(h for h in given if not h.has_binder))
     for h in given:
-        if h.op != "forall" or h.args[0].sort not in (REAL, INTEGER):
+        if h.op != "forall" or h.variable.sort not in (REAL, INTEGER):
             continue
         t, body = h.args
         guard, said = body.args if body.op == "implies" else (None, body)
         for chance, bound in permutations(said.args) if is_comparison(said) else ():
-            if chance.op != "probability" or chance.args[1].op not in _ORDERS or bound.has_binder:
+            if chance.op != "probability" or chance.body.op not in _ORDERS or bound.has_binder:
                 continue
             w, event = chance.args
             large, small = event.args if ">" in event.op else event.args[::-1]
@@ -49,7 +49,7 @@ def limits(given: tuple[Term, ...]) -> Iterator[Moves]:
             if set(parts) != {t, ONE} or mentions(parts[t], w):
                 continue
             sign = context.sign(context.poly(parts[t]))
-            is_above = ("<" in said.op) == (chance is said.args[0])
+            is_above = ("<" in said.op) == (chance is said.left)
             for limit in (1, 0) if said.op == "==" else (int(is_above),) if said.op in _ORDERS else ():
                 way = 1 if (sign == POSITIVE) == bool(limit) else -1
                 is_barred = guard and context.formula(substitute(guard, {t: way * ONE * 10**9})) is FALSE
@@ -67,8 +67,8 @@ def _starts(bound: Term, t: Term) -> list[Term]:
 def _far_out(
     h: Term, chance: Term, bound: Term, x: Term, slope: Term, limit: int, way: int, start: Term, script: Script
 ) -> None:
-    t, w = h.args[0], outcome_for(*script.goal.given)
-    x, at_start = substitute(x, {chance.args[0]: w}), substitute(bound, {t: start})
+    t, w = h.variable, outcome_for(*script.goal.given)
+    x, at_start = substitute(x, {chance.variable: w}), substitute(bound, {t: start})
     numeric = [p for p in script.goal.given if not p.has_binder]
     script.line = script.line.keep([*numeric, h])
     room = (1 - at_start if limit else at_start - ZERO) / 2
@@ -80,7 +80,7 @@ def _far_out(
     far = fresh(var("t"), *script.goal.given)
     script.apply("define", far, way * (make("ceiling", distance) if t.sort == INTEGER else distance))
     definition = script.goal.given[-1]
-    value = definition.args[1] if t.sort == INTEGER else far
+    value = definition.right if t.sort == INTEGER else far
     script.have(way * value >= way * start)
     script.have((2 * limit - 1) * slope * value > size)
     script.line = script.line.keep(p for p in script.goal.given if p is not definition)

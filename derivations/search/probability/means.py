@@ -157,12 +157,12 @@ def expand(atom: Term, script: Script) -> None:
 
 def _expand_part(mean: Mean, part: Term, script: Script) -> None:
     w = mean.w
-    if part.op == "sum" and part.args[3] is not INFINITY:
+    if part.op == "sum" and part.high is not INFINITY:
         mean.fact(script, "mean_of_sum", part)
     elif part.op == "if" and part.args[1:] == (ONE, ZERO) and not mean.level:
-        script.fact("probability_as_mean", w, part.args[0])
+        script.fact("probability_as_mean", w, part.condition)
     elif part.op == "conditional" and part.args[3] is w:
-        script.attempt(lambda s: mean.fact(s, "tower", body_at(part, w), part.args[2]))
+        script.attempt(lambda s: mean.fact(s, "tower", body_at(part, w), part.level))
     if mean.level and not any(script.attempt(partial(_whole, mean, name, part)) for name in ("known", "independent")):
         factors = part.args if part.op == "mul" else ()
         known = [f for f in factors if script.attempt(having(make("known", w, f, *mean.level)))]

@@ -93,7 +93,7 @@ def _one_sided(event: Term) -> list[Term]:
     if event.op in ("<=", "<", ">=", ">"):
         large, small = event.args if ">" in event.op else event.args[::-1]
         if large.op == "abs":
-            return [make(event.op.replace("<", ">"), side, small) for side in (large.args[0], -large.args[0])]
+            return [make(event.op.replace("<", ">"), side, small) for side in (large.argument, -large.argument)]
     return [event]
 
 
@@ -101,11 +101,11 @@ def _threshold(context: Context, w: Term, event: Term, z: Term) -> Term | None:
     """The fixed u for which the event compares z with u."""
     if not is_comparison(event):
         return None
-    gap, parts = random_parts(context, w, event.args[0] - event.args[1]), random_parts(context, w, z)
+    gap, parts = random_parts(context, w, event.left - event.right), random_parts(context, w, z)
     largest = next(iter(parts), ONE)
     if largest is ONE or largest not in gap:
         return None
-    rest = random_parts(context, w, z - (event.args[0] - event.args[1]) * parts[largest] / gap[largest])
+    rest = random_parts(context, w, z - (event.left - event.right) * parts[largest] / gap[largest])
     return rest.get(ONE, ZERO) if set(rest) <= {ONE} else None
 
 
@@ -114,7 +114,7 @@ def _chernoff_ways(script: Script, w: Term, event: Term, theta: Term | None, exp
         s, body = family.variable, body_at(family.quantity, w)
         if s.sort != REAL or body.op != "exp":
             continue
-        z = substitute(body.args[0], {s: ONE})
+        z = substitute(body.argument, {s: ONE})
         if (u := _threshold(script.context, w, event, z)) is not None:
             found = [theta, -theta] if theta else [*exponents(family.bound, s, u), *_ends(family)]
             allowed = [value for value in found if script.could(partial(_allowed, w, event, family, z - u, value))]
@@ -168,7 +168,7 @@ def _same_threshold(context: Context, w: Term, event: Term, family: Bounded) -> 
     other = body_at(family.quantity, w)
     if is_comparison(other) and is_comparison(event):
         for ours, theirs in ((a, b) for a in _one_sided(event) for b in _one_sided(other)[:1]):
-            z = theirs.args[0] - theirs.args[1]
+            z = theirs.left - theirs.right
             u = _threshold(context, w, ours, z)
             if u is not None and (value := root_of(context, context.poly(u), family.variable)):
                 yield value

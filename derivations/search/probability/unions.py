@@ -47,7 +47,7 @@ def families(script: Script, op: str) -> Iterator[Bounded]:
     goal = script.goal
     for h in reversed(goal.given):
         if h.op == "forall":
-            variable = fresh(h.args[0], goal.shows, *goal.given)
+            variable = fresh(h.variable, goal.shows, *goal.given)
             body = body_at(h, variable)
             guard, conclusion = body.args if body.op == "implies" else (TRUE, body)
             for part in conjuncts(conclusion):
@@ -102,7 +102,7 @@ def _union(script: Script, w: Term, event: Term) -> Term | None:
 
 def _countable(script: Script, w: Term, union: Term) -> Term | None:
     """Each event costs what a hypothesis says, or else the term of a sum in the step, or its own probability."""
-    k, limits = union.args[0], integer_range(*union.args)
+    k, limits = union.variable, integer_range(*union.args)
     costs: list[tuple[Term, Bounded | None]] = [
         (substitute(family.bound, {family.variable: k}), family)
         for family in families(script, "probability")
@@ -174,9 +174,9 @@ def _cover(k: Term, level: Term | None, script: Script) -> None:
     wanted = {v.data.name for v in variables(level)} if level is not None else set()
     pending = [h for h in script.goal.given if h not in before]
     for h in pending:
-        if h.op == "exists" and h.args[0].data.name in wanted:
-            names[h.args[0].data.name] = script.obtain(h)
-            pending += conjuncts(body_at(h, names[h.args[0].data.name]))
+        if h.op == "exists" and h.variable.data.name in wanted:
+            names[h.variable.data.name] = script.obtain(h)
+            pending += conjuncts(body_at(h, names[h.variable.data.name]))
     if level is not None:
         level = substitute(level, {v: names.get(v.data.name, v) for v in variables(level)})
         general = [h for h in before if all(v.sort != OUTCOME for v in h.free)]

@@ -83,7 +83,7 @@ def functions_of(goal: Goal, gap: Gap, only: Term | None = None) -> Iterator[Fun
 def _as_written(comparison: Term, x: Term) -> list[Term]:
     """A power is continuous where its base reaches 0, but its normal form, with a logarithm, is not."""
     larger, smaller = comparison.args[:: -1 if "<" in comparison.op else 1]
-    has_power = any(t.op == "pow" and t.args[1].op != "num" and occurs(x, t.args[0]) for t in subterms(comparison))
+    has_power = any(t.op == "pow" and t.exponent.op != "num" and occurs(x, t.base) for t in subterms(comparison))
     return [larger - smaller] if has_power else []
 
 
@@ -133,7 +133,7 @@ def _through_function(context: Context, p: Poly, x: Term) -> Term | None:
     for atom in poly.atoms(p):
         if atom.op in ("exp", "log") and occurs(x, atom) and (value := root_of(context, p, atom)):
             inverse = make("log" if atom.op == "exp" else "exp", value)
-            return root_of(context, context.poly(atom.args[0] - inverse), x)
+            return root_of(context, context.poly(atom.argument - inverse), x)
     sides = sides_by_sign(p)
     if all(len(side) == 1 and context.sign(side) == POSITIVE for side in sides):
         in_logs = poly.minus(*map(context.log, sides))
@@ -161,7 +161,7 @@ def plausible(search: Search, goal: Goal, gap: Gap, only: Term | None = None) ->
 def _rises_from(search: Search, goal: Goal, function: Function, anchor: Term) -> bool:
     f, c, x = function
     conditions = [(x - anchor) * substitute(derivative(f, c), {c: at}) >= 0 for at in (x, (x + 7 * anchor) / 8)]
-    poles = (part.args[0] for part in conjuncts(smooth(f, c)) if part.op == "!=")
+    poles = (part.left for part in conjuncts(smooth(f, c)) if part.op == "!=")
     conditions += [substitute(u, {c: x}) * substitute(u, {c: anchor}) >= 0 for u in poles]
     is_refuted = any(search.samples.refute(goal.showing(condition)) for condition in conditions)
     return not is_refuted and search.samples.allow(goal.showing(function.at(anchor) >= 0))

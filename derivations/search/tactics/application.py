@@ -39,7 +39,7 @@ def _follow(search: Search, goal: Goal, formula: Term, path: Path, values: Value
         if isinstance(step, int):
             formula = conjuncts(formula)[step]
         elif step is None:
-            line, formula = _detached(search, goal, line, formula, depth), formula.args[1]
+            line, formula = _detached(search, goal, line, formula, depth), formula.conclusion
         elif (value := values.get(step, in_sight.get((step.data.name.rstrip("'"), step.sort)))) is not None:
             line, formula = search.use(line, "instance", formula, value), body_at(formula, value)
         else:
@@ -55,6 +55,6 @@ def _follow(search: Search, goal: Goal, formula: Term, path: Path, values: Value
 
 def _detached(search: Search, goal: Goal, line: Line, implication: Term, depth: int) -> Line | None:
     """The premise is proved from the goal's own hypotheses, so that a circle is noticed."""
-    if implication in goal.given or not (proof := search.prove(goal.showing(implication.args[0]), depth)):
+    if implication in goal.given or not (proof := search.prove(goal.showing(implication.premise), depth)):
         return None
     return line.then("detach", implication, sides=(Proof("keep", goal.given, (proof,)),))

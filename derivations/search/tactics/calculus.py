@@ -114,8 +114,8 @@ def along(search: Search, line: Line, name: str, args: tuple[Term, ...], x: Term
         with search.setting(moving=c):
             return search.finish(inner, depth)
 
-    premises = conjuncts(FACTS[name](*args).args[0])
-    by: dict[Term, Prover] = {p: on_segment for p in premises if p.op == "forall" and p.args[1].op == "implies"}
+    premises = conjuncts(FACTS[name](*args).premise)
+    by: dict[Term, Prover] = {p: on_segment for p in premises if p.op == "forall" and p.body.op == "implies"}
     return search.use(line, name, *args, depth=depth, by=by)
 
 
@@ -177,9 +177,7 @@ def from_infinity(search: Search, goal: Goal, depth: int) -> Proof | None:
             t = fresh(var("t"), goal.shows, *goal.given)
             line = search.have(search.have(Line(goal).then("define", t, 1 / x), t > 0), t <= 1 / context.range(x).low)
             if line := search.rewrite(line, x, 1 / t):
-                line = line.keep(
-                    h for h in line.goal.given if x not in h.free and not (h.op == "==" and h.args[0] is t)
-                )
+                line = line.keep(h for h in line.goal.given if x not in h.free and not (h.op == "==" and h.left is t))
                 if proof := search.finish(line, depth - 1):
                     return proof
     return None

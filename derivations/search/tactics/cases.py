@@ -47,7 +47,7 @@ def piecewise(search: Search, goal: Goal, depth: int) -> Proof | None:
     context = context_of(goal.given)
     atoms = atoms_of(context, goal.shows)
     # A base that may be 0 keeps a power whole inside a sum, too.
-    atoms += [t for t in subterms(*atoms) if t.op == "pow" and variables(t.args[0]) <= goal.shows.free]
+    atoms += [t for t in subterms(*atoms) if t.op == "pow" and variables(t.base) <= goal.shows.free]
     pieces = [p for p in _pieces(context, atoms) if p.free <= goal.shows.free and _is_open(goal, p)]
     return final(_split(search, goal, pieces, depth)) if pieces else None
 
@@ -64,7 +64,7 @@ def signs(search: Search, goal: Goal, depth: int) -> Proof | None:
         return None
     weights = [coefficient(gap.p, ((a, 1),)) for a in poly.atoms(gap.p) if a.op in TRANSCENDENTAL and a.free]
     sides = [*smt.exponents(context, goal.shows), *(u - 1 for u in smt.log_arguments(context, goal.shows))]
-    sides += [a.args[0] for a in poly.atoms(gap.p) if a.op == "sin"]
+    sides += [a.argument for a in poly.atoms(gap.p) if a.op == "sin"]
     conditions = []
     for p in (*map(context.poly, sides), *filter(None, weights)):
         unknown = context.split_by_sign(context.factor(p)[1])[1]

@@ -37,9 +37,9 @@ def geometric(context: Context, m: Monomial, i: Term) -> Geometric:
         if (
             base.op in ("exp", "pow")
             and (slope := slope_of(context, base.args[-1], i))
-            and (base.op == "exp" or not mentions(base.args[0], i))
+            and (base.op == "exp" or not mentions(base.base, i))
         ):
-            ratios.append(exp(e * slope) if base.op == "exp" else base.args[0] ** context.normal(e * slope))
+            ratios.append(exp(e * slope) if base.op == "exp" else base.base ** context.normal(e * slope))
             powers.append((base, e))
     return Geometric(context.normal(mul(ratios)), monomial_term(tuple(powers)), tuple(x for x in m if x not in powers))
 
@@ -95,7 +95,7 @@ def antiderivative(context: Context, m: Monomial, i: Term) -> Term | None:
     """For u**p, exp(u), u**p * log(u) and log(u)**p / u, with u linear in i, and for i**d * exp(c*i)."""
     body, context = monomial_term(m), context_of((*(context.given or ()), i >= 30))  # where log(i) has a logarithm
     logs = [a for a in poly.atoms(context.poly(log(body)), {m: fmpq(1)}) if a.op == "log" and mentions(a, i)]
-    u = min((a.args[0] for a in logs), key=lambda a: a.rank, default=i)
+    u = min((a.argument for a in logs), key=lambda a: a.rank, default=i)
     rate = context.normal(derivative(log(body), i))
     if not mentions(rate, i):
         return body / rate
@@ -125,7 +125,7 @@ def binomial_form(context: Context, body: Term, i: Term, n: Term) -> tuple[Term,
             if in_i is None:
                 return None
             for side, exponent in ((xs, sign * (in_i + in_n)), (ys, sign * in_n)):
-                side.append(exp(exponent) if f.op == "exp" else f.args[0] ** context.normal(exponent))
+                side.append(exp(exponent) if f.op == "exp" else f.base ** context.normal(exponent))
     return context.normal(mul(xs)), context.normal(mul(ys))
 
 

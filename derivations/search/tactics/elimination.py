@@ -148,7 +148,7 @@ def _plausible(search: Search, goal: Goal, gap: Gap, candidates: Iterable[Move])
 
 def _make(search: Search, goal: Goal, gap: Gap, move: Move, depth: int) -> Proof | None:
     args = gap.formula, move.bound.formula, term_of(move.scale), term_of(move.weight)
-    remainder = FACTS["elimination"](*args).args[0].args[-1]
+    remainder = FACTS["elimination"](*args).premise.args[-1]
     if not search.prove(goal.showing(move.rest.formula), depth - 1):
         return None
     by: dict[Term, Prover] = {

@@ -32,7 +32,7 @@ class Fold:
 
     def __init__(self, search: Search, goal: Goal, term: Term) -> None:
         self.search, self.goal, self.term = search, goal, term
-        self.i = fresh(term.args[0], goal.shows, *goal.given, term)
+        self.i = fresh(term.variable, goal.shows, *goal.given, term)
         self.body, self.limits = body_at(term, self.i), term.args[2:]
         self.low, self.high = self.limits
 
@@ -62,11 +62,11 @@ class Fold:
 
 
 def is_series(term: Term) -> bool:
-    return term.op == "sum" and term.args[3] is INFINITY
+    return term.op == "sum" and term.high is INFINITY
 
 
 def finite_folds(terms: Iterable[Term], *ops: str) -> list[Term]:
-    return [t for t in dict.fromkeys(terms) if t.op in (ops or ("sum", "product")) and t.args[3] is not INFINITY]
+    return [t for t in dict.fromkeys(terms) if t.op in (ops or ("sum", "product")) and t.high is not INFINITY]
 
 
 def written(*formulas: Term, op: str = "sum") -> list[Term]:

@@ -68,7 +68,7 @@ def _in_order(line: Line) -> Line:
 
 def _obtained(search: Search, line: Line) -> Line:
     while existential := next((h for h in line.goal.given if h.op == "exists" and h not in search.instances), None):
-        line = line.then("obtain", existential, fresh(existential.args[0], line.goal.shows, *line.goal.given))
+        line = line.then("obtain", existential, fresh(existential.variable, line.goal.shows, *line.goal.given))
         line = line.keep(h for h in line.goal.given if h is not existential)
     return line
 
@@ -82,9 +82,7 @@ def _without_equations(search: Search, line: Line) -> Line:
         if x.sort == INTEGER:
             line = line.have(make("integer", x))
         line = line.then("rewrite", x, value, sides=(proof,))
-        line = line.keep(
-            h for h in line.goal.given if x not in h.free and not (h.op == "==" and h.args[0] is h.args[1])
-        )
+        line = line.keep(h for h in line.goal.given if x not in h.free and not (h.op == "==" and h.left is h.right))
     return line
 
 
@@ -132,12 +130,12 @@ def _instantiated(search: Search, line: Line) -> Line:
 
 
 def _instance(search: Search, line: Line, universal: Term, value: Term) -> tuple[Line, tuple[Term, ...]]:
-    conclusion = FACTS["instance"](universal, value).args[1]
-    parts = {*conjuncts(conclusion), *(conjuncts(conclusion.args[1]) if conclusion.op == "implies" else ())}
+    conclusion = FACTS["instance"](universal, value).conclusion
+    parts = {*conjuncts(conclusion), *(conjuncts(conclusion.conclusion) if conclusion.op == "implies" else ())}
     if parts - {conclusion} <= set(line.goal.given) and (len(parts) > 1 or conclusion in line.goal.given):
         return line, ()
     if conclusion in line.goal.given or (
-        conclusion.op == "implies" and line.context.formula(conclusion.args[0]) is FALSE
+        conclusion.op == "implies" and line.context.formula(conclusion.premise) is FALSE
     ):
         return line, ()
     search.spend(0.3)
@@ -145,7 +143,7 @@ def _instance(search: Search, line: Line, universal: Term, value: Term) -> tuple
     longer = search.use(line, "instance", universal, value, by=dict.fromkeys(whole, lambda g: smt.directly(search, g)))
     if longer is None:
         return line, ()
-    if conclusion.op == "implies" and is_evident(line.goal.showing(conclusion.args[0])):
+    if conclusion.op == "implies" and is_evident(line.goal.showing(conclusion.premise)):
         longer = longer.then("detach", conclusion, sides=(Proof("keep", line.goal.given, (EVIDENT,)),))
     search.instances |= {h for h in parts if h.op != "exists"}
     return longer, tuple(h for h in longer.goal.given if h not in line.goal.given)
@@ -154,7 +152,7 @@ def _instance(search: Search, line: Line, universal: Term, value: Term) -> tuple
 def _detached(search: Search, line: Line) -> Line:
     for h in line.goal.given:
         if h.op == "implies":
-            premise = Goal(tuple(g for g in line.goal.given if g is not h), h.args[0])
+            premise = Goal(tuple(g for g in line.goal.given if g is not h), h.premise)
             if proof := smt.directly(search, premise):
                 line = line.then("detach", h, sides=(proof,))
     return line
@@ -202,9 +200,7 @@ def substituted(search: Search, goal: Goal, name: Term, value: Term) -> Line | N
     )
     old, replacement = next(((x, root) for x, root in roots if root), (value, new))
     rewritten = search.rewrite(line, old, replacement)
-    return rewritten and forgetting(
-        rewritten, lambda h: h is eq(old, replacement) or (h.op == "==" and h.args[0] is new)
-    )
+    return rewritten and forgetting(rewritten, lambda h: h is eq(old, replacement) or (h.op == "==" and h.left is new))
 
 
 def name_entries(search: Search, goal: Goal, depth: int) -> Proof | None:

@@ -39,7 +39,7 @@ def over_powers(search: Search, goal: Goal, depth: int) -> Proof | None:
 def _on_any(search: Search, goal: Goal, depth: int, ops: tuple[str, ...]) -> Proof | None:
     counted = (t.args[-1] for t in subterms(goal.shows) if t.op in ops and is_comparison(goal.shows))
     for n in ordered({n for term in counted for n in variables(term) if n.sort == INTEGER} & goal.shows.free):
-        if any(h.op == "==" and h.has_binder and n in h.free and h.args[1].op == "num" for h in goal.given):
+        if any(h.op == "==" and h.has_binder and n in h.free and h.right.op == "num" for h in goal.given):
             continue  # weights that sum to 1 no longer do without the last
         with search.without(*INDUCTIONS), search.setting(is_termwise=depth < 3):
             if proof := on(search, goal, n, lambda part: search.deepen(part, depth)):
@@ -60,7 +60,7 @@ def on(search: Search, goal: Goal, n: Term, prove: Prover) -> Proof | None:
         line = hypotheses.forgetting(Line(part), lambda h: n in h.free)
         return line.closed(prove(line.goal))
 
-    parts = conjuncts(FACTS["induction"](statement, low, n).args[0])
+    parts = conjuncts(FACTS["induction"](statement, low, n).premise)
     by = dict.fromkeys((part for part in parts if n not in part.free), without_n)
     return search.finish(search.use(Line(goal), "induction", statement, low, n, by=by), 0)
 

@@ -92,7 +92,7 @@ def _opened(context: Context, gap: Gap) -> Iterator[Known]:
     for atom in poly.atoms(gap.p):
         weight = coefficient(gap.p, ((atom, 1),)) if atom.op in ("abs", "max", "min", "ceiling", "floor") else {}
         if weight and not context.sign(weight) & (NEGATIVE if atom.op in ("min", "floor") else POSITIVE):
-            for inner in (atom.args[0], -atom.args[0]) if atom.op == "abs" else atom.args:
+            for inner in (atom.argument, -atom.argument) if atom.op == "abs" else atom.args:
                 change = context.mul(weight, context.poly(inner - atom))
                 yield Known(Gap(poly.plus(gap.p, change), ">=").formula)
 
@@ -123,15 +123,15 @@ def classical(goal: Goal, p: Poly, finely: bool) -> Iterator[Known]:
     for u in dict.fromkeys([*smt.log_arguments(context, goal.shows), *_merged_logs(context, p)]):
         if context.formula(u > 0) is TRUE:
             yield from _log_bounds(context, u, finely)
-    for u, v in permutations([a.args[0] for a in all_atoms(context, p) if a.op == "log" and a.free][:4], 2):
+    for u, v in permutations([a.argument for a in all_atoms(context, p) if a.op == "log" and a.free][:4], 2):
         if context.formula(all_of(u >= v, v > 0)) is TRUE:
             yield Known(log(u) >= log(v), "take_logs", (u >= v,))
     for u in smt.exponents(context, goal.shows):
         yield from _exp_bounds(context, u, finely)
     for power in smt.real_powers(goal.shows):
         for bound in FACTS["bernoulli"](*power.args).args[-1].args:
-            if context.formula(all_of(power.args[0] > 0, bound.args[0])) is TRUE:
-                yield Known(bound.args[1], "bernoulli", power.args)
+            if context.formula(all_of(power.base > 0, bound.premise)) is TRUE:
+                yield Known(bound.conclusion, "bernoulli", power.args)
     for atom in all_atoms(context, p):
         yield from _other_bounds(context, atom, finely)
     yield from _ratios_of_factorials(context, p)
@@ -164,7 +164,7 @@ def _merged_logs(context: Context, p: Poly) -> Iterator[Term]:
         reduced = poly.primitive(group)[1]
         if len(group) > 1 and any(a.free for a in poly.atoms(group)) and all(-4 <= c <= 4 for c in reduced.values()):
             yield context.normal(exp(term_of(reduced)))
-    logs = [a.args[0] for a in poly.atoms(p) if a.op == "log" and a.free]
+    logs = [a.argument for a in poly.atoms(p) if a.op == "log" and a.free]
     yield from (context.normal(u / v) for u, v in combinations(logs, 2) if len(logs) <= 4)
 
 
@@ -246,7 +246,7 @@ def _wave_bounds(context: Context, wave: Term, finely: bool) -> Iterator[Known]:
 
 
 def _ratios_of_factorials(context: Context, p: Poly) -> Iterator[Known]:
-    counts = [a.args[0] for a in all_atoms(context, p) if a.op == "factorial"]
+    counts = [a.argument for a in all_atoms(context, p) if a.op == "factorial"]
     for n, m in permutations(counts, 2):
         if context.formula(all_of(m <= n, n > 0)) is TRUE:
             ratio, k = log(make("factorial", n) / make("factorial", m)), context.normal(n - m)

@@ -45,10 +45,10 @@ def applications(formula: Term, target: Term) -> Iterator[tuple[Path, Values]]:
 def _conclusions(formula: Term, path: Path, target: Term) -> Iterator[tuple[Path, Term]]:
     """What the formula concludes with the relation of the target, its variables made clear of the target's."""
     if formula.op == "forall":
-        variable = fresh(formula.args[0], target, formula, *(step for step in path if isinstance(step, Term)))
+        variable = fresh(formula.variable, target, formula, *(step for step in path if isinstance(step, Term)))
         yield from _conclusions(body_at(formula, variable), (*path, variable), target)
     elif formula.op == "implies":
-        yield from _conclusions(formula.args[1], (*path, None), target)
+        yield from _conclusions(formula.conclusion, (*path, None), target)
     elif formula.op == "and":
         for k, part in enumerate(conjuncts(formula)):
             yield from _conclusions(part, (*path, k), target)
@@ -76,10 +76,10 @@ def _arguments(pattern: Term, target: Term, unknown: frozenset[Term], values: Va
         yield from _in_any_order(pattern.args, target.args, unknown, values)
     elif pattern.op not in BINDERS:
         yield from _in_order(pattern.args, target.args, unknown, values)
-    elif pattern.args[0].sort == target.args[0].sort:
-        bound, scope = fresh(target.args[0], pattern, target, *unknown), BINDERS[pattern.op]
+    elif pattern.variable.sort == target.variable.sort:
+        bound, scope = fresh(target.variable, pattern, target, *unknown), BINDERS[pattern.op]
         ours, theirs = (
-            [*(substitute(a, {t.args[0]: bound}) for a in t.args[1:scope]), *t.args[scope:]] for t in (pattern, target)
+            [*(substitute(a, {t.variable: bound}) for a in t.args[1:scope]), *t.args[scope:]] for t in (pattern, target)
         )
         for found in _in_order(ours, theirs, unknown, values):
             if not any(value is bound or bound in value.free for v, value in found.items() if v not in values):

@@ -42,7 +42,7 @@ def _integrals(fold: Fold) -> Iterator[Term]:
     context = context_of((*fold.goal.given, x > 0))
     for total in finite_folds(all_atoms(fold.context, fold.poly), "sum"):
         step = fold.context.poly(body_at(total, fold.i))
-        if not mentions(total.args[3], fold.i) or len(step) != 1:
+        if not mentions(total.high, fold.i) or len(step) != 1:
             continue
         ratio = fold.context.mul(fold.poly, {poly.raised(m, -1): 1 / c for m, c in step.items()})
         f = context.poly(replaced(term_of(ratio), total, x))
@@ -63,9 +63,9 @@ def swapped(search: Search, goal: Goal, depth: int) -> Proof | None:
         if entries and not any(mentions(entry, fold.i) for entry in entries):
             for use in sum_bounds.swaps(fold):
                 line = search.use(Line(goal), use.name, *use.args, depth=1)
-                equation = eq(atom, use.conclusion.args[1])
+                equation = eq(atom, use.conclusion.right)
                 if proof := line and smt.follows(search, Line(line.goal.showing(equation))):
                     line = line.have(equation, proof).keep((*goal.given, equation))
                     with search.without("swapped"):
-                        return line.closed(reductions.rewritten(search, line.goal, atom, equation.args[1], depth + 1))
+                        return line.closed(reductions.rewritten(search, line.goal, atom, equation.right, depth + 1))
     return None

@@ -117,16 +117,16 @@ def _logs(search: Search, goal: Goal, gap: Gap, depth: int) -> Proof | None:
         cost = len(set(map(varying_exp, gap.p))) != 2 and not _is_exponential(larger, smaller)
 
         def prove(case: Goal, comparison: Term = comparison, cost: int = cost) -> Proof | None:
-            if (comparison.args[1] <= 0) in case.given:
+            if (comparison.right <= 0) in case.given:
                 return search.prove(case, depth - 1)
             with search.without("exponentials"):
                 return _by_logs(search, case, comparison, depth - cost)
 
-        positive = comparison.args[1] > 0
+        positive = comparison.right > 0
         if smt.directly(search, goal.showing(positive)):
             proof = prove(goal)
         else:
-            proof = None if (comparison.args[1] <= 0) in goal.given else search.cases(goal, positive, prove)
+            proof = None if (comparison.right <= 0) in goal.given else search.cases(goal, positive, prove)
         if proof:
             return proof
     return None
@@ -209,7 +209,7 @@ def equations(search: Search, goal: Goal, depth: int) -> Proof | None:
     atoms = [a for a in atoms_of(context, goal.shows) if a.op not in ("var", "add", "num", "pi")]
     for h in goal.given:
         if h.op == "==" and is_comparison(h):
-            written = poly.atoms(context.poly(h.args[0]))
+            written = poly.atoms(context.poly(h.left))
             for atom in (a for a in atoms if a in written):
                 value = root_of(context, context.gap(h)[0], atom)
                 if (

@@ -70,7 +70,7 @@ def evaluated(search: Search, start: Line, series: Term) -> tuple[Line, Term] | 
         if not line or not (found := _one_monomial(search, line, Fold(search, start.goal, part), varying)):
             return None
         line = search.use(found[0], "series_linear", total or part, part, ONE if total else ZERO, weight)
-        total, value = line and line.goal.given[-1].args[0], value + weight * found[1]
+        total, value = line and line.goal.given[-1].left, value + weight * found[1]
     if total:
         line = termwise(search, line, "fold_congruent", series, total, by=lambda g: search.prove(g, 0))
     return _stated(search, start, line, series, value)
@@ -127,8 +127,8 @@ def values(search: Search, goal: Goal, depth: int) -> Proof | None:
     parts = list(outer_subterms(goal.shows))
     for series in filter(is_series, parts):
         if found := evaluated(search, Line(goal), series):
-            is_zeta = not any(series.args[0] in u.free | {u} for u in _exponents(series.args[1]))
-            if is_zeta and inequality(goal) and series.args[2].op != "num" and not finite_folds(parts):
+            is_zeta = not any(series.variable in u.free | {u} for u in _exponents(series.body))
+            if is_zeta and inequality(goal) and series.low.op != "num" and not finite_folds(parts):
                 continue  # the whole series less its first n terms is harder to bound than the tail itself
             line = search.rewrite(found[0], series, found[1])
             spent = (converges(series), eq(series, found[1]), eq(found[1], found[1]))
@@ -138,10 +138,10 @@ def values(search: Search, goal: Goal, depth: int) -> Proof | None:
 
 def convergence(search: Search, goal: Goal, depth: int) -> Proof | None:
     if goal.shows is FALSE:
-        said = (h.args[0] for h in goal.given if h.op == "converges" and is_series(h.args[0]))
+        said = (h.argument for h in goal.given if h.op == "converges" and is_series(h.argument))
         return next(filter(None, (_divergence(search, Fold(search, goal, series), depth) for series in said)), None)
-    shows = goal.shows.args[0] if goal.shows.op == "not" else goal.shows
-    if shows.op != "converges" or not is_series(series := shows.args[0]):
+    shows = goal.shows.argument if goal.shows.op == "not" else goal.shows
+    if shows.op != "converges" or not is_series(series := shows.argument):
         return None
     fold = Fold(search, goal, series)
     if goal.shows.op == "not":
@@ -151,7 +151,7 @@ def convergence(search: Search, goal: Goal, depth: int) -> Proof | None:
     for bound in _integral_bounds(fold):
         if line := termwise(search, Line(goal), "series_bounded", series, bound, by=lambda g: search.deepen(g, depth)):
             return search.finish(line, 0)
-    others = [h.args[0] for h in goal.given if h.op == "converges" and is_series(h.args[0])]
+    others = [h.argument for h in goal.given if h.op == "converges" and is_series(h.argument)]
     for larger in dict.fromkeys([*others, *map(fold.of, _majorants(fold))]):
         is_larger = make("abs", fold.body) <= Fold(search, goal, larger).at(fold.i)
         if not search.samples.refute(fold.pointwise(is_larger)):
@@ -186,12 +186,10 @@ def _larger_terms(fold: Fold) -> Iterator[Term]:
     """The term with one factor bounded, a known series that is far larger, or the term's monomials one by one."""
     context, p = fold.context, fold.poly
     size = context.abs(p) if len(p) == 1 or not context.sign(p) & NEGATIVE else p
-    for power in (
-        t for t in subterms(term_of(size)) if t.op == "pow" and t.args[0] is fold.i and t.args[1].op == "num"
-    ):
-        if power.args[1].data > 1:
+    for power in (t for t in subterms(term_of(size)) if t.op == "pow" and t.base is fold.i and t.exponent.op == "num"):
+        if power.exponent.data > 1:
             yield replaced(term_of(size), power, fold.i)
-    for power in (t for t in subterms(fold.body) if t.op == "pow" and t.args[0].op == "num" and t is not fold.body):
+    for power in (t for t in subterms(fold.body) if t.op == "pow" and t.base.op == "num" and t is not fold.body):
         base, exponent = power.args
         if base.data > 1 and mentions(exponent, fold.i) and any(occurs(power, u) for u in _exponents(fold.body)):
             yield replaced(fold.body, power, 1 + (base - 1) * exponent)  # by Bernoulli's inequality
@@ -223,7 +221,7 @@ def _divergence(search: Search, fold: Fold, depth: int) -> Proof | None:
     start = make("max", fold.low, 30)
     for scale in (num(LARGE**2), num(-(LARGE**2))):
         args = fold.term, start, scale
-        for reason in FACTS["series_diverges"](*args).args[0].args[-1].args[::-1]:
+        for reason in FACTS["series_diverges"](*args).premise.args[-1].args[::-1]:
             if line := search.use(search.have(Line(fold.goal), reason, depth), "series_diverges", *args):
                 return search.finish(line, 0)
     return None
@@ -292,7 +290,7 @@ def _below(search: Search, start: Line, fold: Fold, larger: Term, depth: int) ->
     line = search.use(line, "series_linear", larger, fold.term, ONE, -ONE)
     if line is None:
         return None
-    difference = line.goal.given[-1].args[0]
+    difference = line.goal.given[-1].left
     line = termwise(search, line, "sum_nonnegative", difference, by=lambda g: search.deepen(g, depth))
     proof = line and smt.follows(search, Line(line.goal.showing(fold.term <= larger)), 2)
     if not line or not proof:
@@ -315,8 +313,8 @@ def _finite_by_series(search: Search, goal: Goal, gap: Gap, depth: int) -> Proof
     """A sum of terms that are not negative is at most the whole series, from any earlier start."""
     context = context_of(goal.given)
     for atom in (a for a in poly.atoms(gap.p) if a.op == "sum"):
-        fold, least = Fold(search, goal, atom), context.range(atom.args[2]).low
-        if context.sign(coefficient(gap.p, ((atom, 1),))) & POSITIVE or not context.range(atom.args[2]).low > -LARGE:
+        fold, least = Fold(search, goal, atom), context.range(atom.low).low
+        if context.sign(coefficient(gap.p, ((atom, 1),))) & POSITIVE or not context.range(atom.low).low > -LARGE:
             continue
         whole, tail = fold.of(fold.body, low=num(least), high=INFINITY), fold.of(fold.body, high=INFINITY)
         found = evaluated(search, Line(goal), whole)

@@ -123,7 +123,7 @@ def with_facts(search: Search, goal: Goal, depth: int) -> Proof | None:
 def with_series(search: Search, goal: Goal, depth: int) -> Proof | None:
     """In one variable z3 can afford Taylor bounds of high order, wherever the functions stand."""
     context = context_of(goal.given)
-    angles = list(dict.fromkeys(a.args[0] for a in atoms_of(context, goal.shows) if a.op in ("sin", "cos")))
+    angles = list(dict.fromkeys(a.argument for a in atoms_of(context, goal.shows) if a.op in ("sin", "cos")))
     kinds = {a.op for a in atoms_of(context, goal.shows)}
     powers, logs = exponents(context, goal.shows), log_arguments(context, goal.shows)
     if len(goal.shows.free) != 1 or not 0 < len(angles) + len(powers) + len(logs) <= 3:
@@ -152,7 +152,7 @@ def _with(goal: Goal, uses: Iterable[Use]) -> Line:
 
 def exponents(context: Context, *formulas: Term) -> list[Term]:
     """Each u for which exp(u) is in the formulas, as they are written or in normal form."""
-    found = [t.args[0] for t in outer_subterms(*formulas) if t.op == "exp" and t.free]
+    found = [t.argument for t in outer_subterms(*formulas) if t.op == "exp" and t.free]
     for f in filter(is_comparison, outer_subterms(*formulas)):
         found += [log(monomial_term(part)) for m in context.gap(f)[0] if (part := varying_exp(m))]
     found += [log(a) for a in atoms_of(context, *formulas) if a.op == "exp" and a.free and not found]
@@ -162,18 +162,20 @@ def exponents(context: Context, *formulas: Term) -> list[Term]:
 def log_arguments(context: Context, *formulas: Term) -> list[Term]:
     """Each u for which log(u) is in the formulas, as they are written or in normal form."""
     written = [
-        t.args[0] for t in outer_subterms(*formulas) if t.op == "log" or (t.op == "pow" and t.args[1].op != "num")
+        t.args[0] for t in outer_subterms(*formulas) if t.op == "log" or (t.op == "pow" and t.exponent.op != "num")
     ]
-    found = [*written, *(a.args[0] for a in atoms_of(context, *formulas) if a.op == "log")]
+    found = [*written, *(a.argument for a in atoms_of(context, *formulas) if a.op == "log")]
     return list(dict.fromkeys(u for u in map(context.normal, found) if poly.value_of(context.poly(u)) is None))
 
 
 def real_powers(*formulas: Term) -> list[Term]:
     """As they are written, and those of a number that the normal form has made exp(u*log(b))."""
     parts = list(outer_subterms(*formulas))
-    products = [t.args[0].args for t in parts if t.op == "exp" and t.args[0].op == "mul" and len(t.args[0].args) == 2]
-    hidden = [b.args[0] ** u for pair in products for u, b in (pair, pair[::-1]) if b.op == "log" and not b.free]
-    return [*(t for t in parts if t.op == "pow" and t.args[1].op != "num"), *hidden]
+    products = [
+        t.argument.args for t in parts if t.op == "exp" and t.argument.op == "mul" and len(t.argument.args) == 2
+    ]
+    hidden = [b.argument**u for pair in products for u, b in (pair, pair[::-1]) if b.op == "log" and not b.free]
+    return [*(t for t in parts if t.op == "pow" and t.exponent.op != "num"), *hidden]
 
 
 def facts(goal: Goal, tier: int) -> Iterator[Use]:
@@ -200,10 +202,10 @@ def facts(goal: Goal, tier: int) -> Iterator[Use]:
                 yield from (
                     ("factorial_increases", (a.args[0], b.args[0])) for a, b in ((first, second), (second, first))
                 )
-    for angle in dict.fromkeys(a.args[0] for a in atoms if a.op in ("sin", "cos")):
+    for angle in dict.fromkeys(a.argument for a in atoms if a.op in ("sin", "cos")):
         yield from [("pythagoras", (angle,)), ("wave_signs", (angle,)), ("wave_taylor", (angle, ONE))]
         yield from [("angle_sum", (angle / 2, angle / 2)), ("pythagoras", (angle / 2,))] if tier > 1 else ()
-    constants = [a.args[0] for a in atoms if a.op == "log" and not a.free]
+    constants = [a.argument for a in atoms if a.op == "log" and not a.free]
     if tier > 1 or len(powers) + len(logs) <= 4:
         yield from (("exp_increases", pair) for pair in combinations(powers, 2))
         yield from (("log_increases", pair) for pair in combinations([*logs, *constants], 2) if pair[0] in logs)
@@ -226,4 +228,4 @@ def _special_facts(context: Context, atoms: list[Term]) -> Iterator[Use]:
 
 
 def _is_awkward_power(term: Term, atoms: list[Term]) -> bool:
-    return term.op == "pow" and term.args[1].op != "num" and (term in atoms or plainly_integer(term.args[0]))
+    return term.op == "pow" and term.exponent.op != "num" and (term in atoms or plainly_integer(term.base))

@@ -56,7 +56,7 @@ class Use(NamedTuple):
     @property
     def conclusion(self) -> Term:
         formula = FACTS[self.name](*self.args)
-        return formula.args[1] if formula.op == "implies" else formula
+        return formula.conclusion if formula.op == "implies" else formula
 
 
 def _nonnegative(fold: Fold, term: Term, is_hard: bool = False) -> Iterator[Use]:
@@ -206,7 +206,7 @@ def rearrangements(fold: Fold, others: list[Term]) -> Iterator[Use]:
             for a, b in zip(fold.limits, other.args[2:], strict=True)
             if a is not b
         ]
-        uses += [Use("fold_split", (fold.term, middle)) for middle in (other.args[3], other.args[2] - 1)]
+        uses += [Use("fold_split", (fold.term, middle)) for middle in (other.high, other.low - 1)]
     for use in dict.fromkeys(uses):
         fold.search.spend(0.5)
         gap = gap_of(context, use.conclusion)
@@ -218,7 +218,7 @@ def swaps(fold: Fold) -> Iterator[Use]:
     """Over a rectangle, or a triangle on the diagonal."""
     i, factors = fold.i, fold.body.args if fold.body.op == "mul" else (fold.body,)
     for inner in (f for f in factors if f.op == "sum"):
-        j = fresh(inner.args[0], i, fold.body, fold.goal.shows, *fold.goal.given)
+        j = fresh(inner.variable, i, fold.body, fold.goal.shows, *fold.goal.given)
         body = make("mul", body_at(inner, j), *(f for f in factors if f is not inner))
         low, high = inner.args[2:]
         total = fold.of(make("sum", j, body, low, high))

@@ -32,7 +32,7 @@ def align(search: Search, goal: Goal, depth: int) -> Proof | None:
     for fold in own:
         for middle in _cuts(context, fold, own, in_sight):
             if line := search.use(Line(goal), "fold_split", fold, middle):
-                parts = context.normal(line.goal.given[-1].args[1])
+                parts = context.normal(line.goal.given[-1].right)
                 if proof := smt.follows(search, Line(line.goal.showing(eq(fold, parts)))):
                     line = line.have(eq(fold, parts), proof).keep(dict.fromkeys((*goal.given, eq(fold, parts))))
                     return final(line.closed(reductions.rewritten(search, line.goal, fold, parts, depth)))
@@ -44,18 +44,18 @@ def align(search: Search, goal: Goal, depth: int) -> Proof | None:
 
 def _cuts(context: Context, fold: Term, own: list[Term], others: list[Term]) -> Iterator[Term]:
     index, _, low, high = fold.args
-    for size in (t for t in outer_subterms(fold.args[1]) if t.op == "abs" and index in t.free):
-        corner = root_of(context, context.poly(size.args[0]), index)
+    for size in (t for t in outer_subterms(fold.body) if t.op == "abs" and index in t.free):
+        corner = root_of(context, context.poly(size.argument), index)
         if corner and context.is_integer(corner) and context.formula(all_of(low <= corner, corner <= high)) is TRUE:
             yield corner
     for other in (t for t in others if t.op == fold.op):
-        before, after = (poly.value_of(context.poly(t)) for t in (other.args[2] - low, high - other.args[3]))
-        is_unrolled = poly.value_of(context.poly(other.args[3] - other.args[2])) is not None
+        before, after = (poly.value_of(context.poly(t)) for t in (other.low - low, high - other.high))
+        is_unrolled = poly.value_of(context.poly(other.high - other.low)) is not None
         is_part = before == 0 and after is None and other.args[:2] == fold.args[:2] and other in own
         if is_part and context.formula(other.args[3] <= high) is TRUE:
             yield other.args[3]
         if before is not None and after is not None and not is_unrolled:
-            yield from [other.args[3]] if 0 < after <= 4 else [other.args[2] - 1] if 0 < before <= 4 else []
+            yield from [other.high] if 0 < after <= 4 else [other.low - 1] if 0 < before <= 4 else []
 
 
 def telescopes(search: Search, goal: Goal, depth: int) -> Proof | None:
@@ -77,7 +77,7 @@ def by_parts(search: Search, goal: Goal, depth: int) -> Proof | None:
     context = context_of(goal.given)
     atoms = finite_folds(atoms_of(context, goal.shows), "sum")
     places = {
-        a: {(t.data, poly.value_of(context.poly(t.args[0] - a.args[0]))) for t in subterms(a) if t.op == "entry"}
+        a: {(t.data, poly.value_of(context.poly(t.index - a.variable))) for t in subterms(a) if t.op == "entry"}
         for a in atoms
     }
     for atom, other in permutations(atoms, 2):
