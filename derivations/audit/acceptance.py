@@ -11,6 +11,7 @@ from derivations.audit.certificates import is_proved
 from derivations.audit.results import Step, Verdict
 from derivations.kernel import terms
 from derivations.kernel.claims import Claim
+from derivations.kernel.counterexamples import is_opaque
 from derivations.kernel.terms import Term
 from derivations.search.provisos import AT_SIGHT, QUICK, THOROUGH, customary, needed
 from derivations.search.slips.bearing import bearing
@@ -37,11 +38,11 @@ class Attempt:
         return is_proved(claim, effort, self.cache)
 
     def is_contradictory(self, formulas: Sequence[Term]) -> bool:
-        is_met = not formulas or Points(self.reading, formulas).worlds
+        is_met = not formulas or Points(self.reading, formulas).possible
         return not is_met and self.proves(Claim(tuple(formulas), terms.FALSE), QUICK)
 
     def has_baseless_hypotheses(self) -> bool:
-        return not self.reading.is_plain and not self.points.worlds and self.is_contradictory(self.given)
+        return not self.reading.is_plain and not self.points.possible and self.is_contradictory(self.given)
 
     @cached_property
     def points(self) -> Points:
@@ -60,9 +61,12 @@ class Attempt:
         return {formula: number for number, formula in self.reading.earlier if self.following.meets(formula)}
 
     def narrowed(self, points: Points, formulas: Sequence[Term]) -> Points:
-        """A formula for which no point is found stands in the way of `refuted`, unless it is proved impossible."""
-        insists = self.reading.is_plain
-        return points.narrowed(formulas, lambda given: insists and not self.is_contradictory(given))
+        """A plain formula for which no point is found stands in the way of `refuted`, unless it is proved impossible."""
+
+        def insists(given: Sequence[Term]) -> bool:
+            return self.reading.is_plain and not is_opaque(Claim((), given[-1])) and not self.is_contradictory(given)
+
+        return points.narrowed(formulas, insists)
 
     def efforts(self) -> tuple[float, ...]:
         if self.points.failures:
@@ -83,7 +87,7 @@ class Attempt:
         if used is None:
             return None
         assumed = terms.conjuncts(*claim.given, *(premise.formula for premise in used))
-        if not (self.points.worlds and self.points.meets(*assumed)) and self.is_contradictory(assumed):
+        if not (self.points.possible and self.points.meets(*assumed)) and self.is_contradictory(assumed):
             if self.proves(Claim((), claim.shows), QUICK):
                 return replace(self.step(Verdict.PROVED, _CHECKED), given=())
             is_certain = self.reading.is_plain and not used and not more

@@ -30,7 +30,8 @@ def alarm(attempt: Attempt, points: Points) -> Step | None:
 def _respecting(attempt: Attempt, points: Points) -> Points:
     """The points that also meet each doubt, and each condition that is stated elsewhere."""
     said = [
-        formula for formula in (*attempt.reading.doubts, *attempt.reading.elsewhere) if formula is not attempt.shows
+        *attempt.reading.doubts,
+        *(formula for formula in attempt.reading.elsewhere if formula is not attempt.shows),
     ]
     return attempt.narrowed(points, bearing([attempt.shows, *points.given], said))
 
@@ -67,12 +68,10 @@ def _refuted(attempt: Attempt, points: Points) -> Step | None:
     whole = {count: terms.var(count.data.name, INTEGER) for count in counts}
     given += positive if samples([*given, *positive], count=1) else []
     claim = Claim(tuple(terms.substitute(h, whole) for h in given), terms.substitute(attempt.shows, whole))
-    if is_opaque(claim):
-        found = points.confirmed() if points.failures else None
-        point = _counterexample(found) if found else None
-    else:
-        decided = settle(claim, (), attempt.cache)
-        point = decided.counterexample if decided.verdict == Verdict.REFUTED else None
+    decided = None if is_opaque(claim) else settle(claim, (), attempt.cache)
+    point = decided.counterexample if decided and decided.verdict == Verdict.REFUTED else None
+    if not point and points.failures and (found := points.confirmed()):
+        point = _counterexample(found)
     if not point or point.undefined:
         return None
     advice = (_repair(attempt, points) if points.failures else None) or suggestion(reading.claim, attempt.cache)

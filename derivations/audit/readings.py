@@ -54,11 +54,17 @@ def _examined(reading: Reading, cache: Cache | None) -> _Examined:
         return _Examined(Outcome(step), bool(following.failures) or step.verdict.alarm)
     # The steps before it rule out the points that break it. Those steps may be false themselves.
     own, helped = alarm(attempt, points) if reading.is_plain else None, attempt.with_earlier(attempt.shows)
-    if not (own or helped) and (slip := alarm(attempt, following)):
+    if not helped and (slip := alarm(attempt, following)):
         return _Examined(Outcome(slip), fails=True)
     undecided = _undecided(attempt, following)
-    excused = (undecided, tuple(attempt.earlier.values())) if own and points.failures else ()
+    excused = (undecided, _excuses(attempt)) if own and points.failures else ()
     return _Examined(Outcome(own or undecided, *(helped or excused)))
+
+
+def _excuses(attempt: Attempt) -> tuple[int, ...]:
+    """The earlier steps that each rule out the points that break it, or else all of them."""
+    alone = [number for formula, number in attempt.earlier.items() if not attempt.points.also(formula).failures]
+    return tuple(alone or attempt.earlier.values())
 
 
 def _in_doubt(reading: Reading) -> Reading:
@@ -74,7 +80,8 @@ def _undecided(attempt: Attempt, points: Points) -> Step:
     if reading.aside:
         return attempt.step(Verdict.NEEDS_FACT, reading.aside)
     if not points.failures:
-        verdict = Verdict.OPEN if points.always(attempt.shows) else Verdict.NEEDS_FACT
+        is_likely = (reading.is_plain or attempt.shows.op == "==") and points.always(attempt.shows)
+        verdict = Verdict.OPEN if is_likely else Verdict.NEEDS_FACT
         return attempt.step(verdict, "neither a proof nor a counterexample was found")
     other = next((f"it may hold if {other.text}" for other in reading.alternatives if points.always(other.formula)), "")
     why = other or reading.obstacle or "a condition that the author may mean excludes the points that break it"

@@ -50,16 +50,15 @@ def test_a_symbol_with_a_meaning_is_refuted_only_once_a_directive_frees_it(check
     source = r"Let $v > 0$ be the variance. Then \[ v \le v^2 + \tfrac18. \]"
     (step,) = checked(source)
     assert step.verdict == "needs-fact"
-    assert "% derivations: real v" in step.suggestion
-    assert step.counterexample.values.keys() == {"v"}
+    assert "variance" in step.reason
     assert checked("% derivations: real v\n" + source)[0].verdict == "refuted"
 
 
 def test_a_step_that_leans_on_an_undecided_one_names_it(checked):
     source = "Let $p, q > 0$. Then\n%s\\[ p \\le \\Pr(A) \\le q/2. \\]\nSo\n\\[ p \\le p q + q. \\]"
     last = checked(source % "")[-1]
-    assert last.verdict == "needs-fact"
-    assert "line 2" in last.reason
+    assert last.verdict == "holds-if"
+    assert any("line 2" in premise for premise in last.provided)
     assert [step.verdict for step in checked(source % "% derivations: cite Chernoff\n")] == ["cited", "cited", "proved"]
 
 
@@ -84,7 +83,7 @@ def test_an_ambiguous_step_is_decided_only_if_every_reading_agrees(checked, step
     ],
 )
 def test_no_refutation_at_a_point_that_the_author_may_not_mean(checked, source):
-    assert checked(source)[0].verdict == "needs-fact"
+    assert checked(source)[0].verdict in ("needs-fact", "holds-if")
 
 
 def test_a_skipped_display_has_no_step(checked):

@@ -29,7 +29,7 @@ class Habits:
                     continue
                 if node.kind is not Kind.ROW or not is_bracket(core(following)):
                     self.bare[name.key] += node.kind not in (Kind.LIST, Kind.GIVEN, Kind.BRACKET)
-                elif _holds_arguments(following):
+                elif _holds_arguments(following) and following is core(following):
                     self.called[name.key] += 1
 
 
@@ -101,11 +101,13 @@ class Calls:
             return self.here.called[key] > 0
         if core(bracket).text != "( )" and binding.sort != "function":
             return False
-        if is_number != (binding.sort == "function"):
-            return not is_number
         called, bare = self.document.called[key], self.document.bare[key]
+        if is_number != (binding.sort == "function") and not (is_number and called and binding.sort != "real"):
+            return not is_number
         is_monomial = inside.kind in (Kind.ROW, Kind.FRACTION) and bracket is core(bracket) and head is name
         is_usual = called > bare / 2 if called or bare > 2 else stem(name) in _FUNCTION_LETTERS
         is_usual = is_usual or (is_monomial and bool(called or not bare))
+        if called and not is_usual:
+            choices.misgiving = f"`{head}{bracket}` may be a call"
         other = "a product" if is_usual else "a call"
         return bool(is_usual) != bool(choices.unusually(f"`{head}{bracket}` is {other}"))

@@ -17,6 +17,7 @@ class Choices:
 
     def __init__(self, answers: Mapping[str, int] | None = None) -> None:
         self.answers, self.asked = dict(answers or {}), dict[str, Question]()
+        self.misgiving = ""  # about an answer on which no alarm may rest
 
     def either(self, question: str, ways: int = 2) -> int:
         return self._answer(Question(question, ways, is_open=True))

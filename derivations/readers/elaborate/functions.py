@@ -58,7 +58,9 @@ def _base(at: Context, name: str) -> Term | None:
     elif said.bases[1:]:
         base = said.bases[choices.either(r"the base of `\log` is unclear; write `\ln` or `\log_2`", len(said.bases))]
     else:
-        base = said.bases[0] if said.is_stated else (None, 2, 10)[choices.unusually(r"`\log` is to another base", 3)]
+        # Most inequalities hold in some base, so that excuses them only where the document hints at it.
+        is_open = not said.is_stated and (said.is_hinted or at.sorts.trees[0].text == "=")
+        base = (None, 2, 10)[choices.unusually(r"`\log` is to another base", 3)] if is_open else said.bases[0]
     at.notes.remarks[rf"\{name} is " + (f"to base {base}" if base else "the natural logarithm")] = None
     return terms.num(base) if base else None
 

@@ -34,6 +34,10 @@ class Sorter:
             and not (scope[self.names[v.data].key].is_pinned and scope[self.names[v.data].key].sort == "real")
         }
         self.symbols: dict[Symbol, Symbol] = {v.data: v.data._replace(sort=INTEGER) for v in whole}
+        # What only picks an entry has no meaning of its own to hide.
+        pickers = (indices & whole) - {arg for part in parts if part not in entries for arg in _operands(part)}
+        for symbol in (v.data for v in pickers if not scope[self.names[v.data].key].meaning):
+            self.symbols[symbol] = symbol._replace(sort=INTEGER, opaque=False)
         self.sequences: set[Symbol] = set()
         loose = {e.data for e in entries if len(e.args) != 1 or not plainly_integer(self(e.args[0]))}
         self.sequences, self.done = {entry.data for entry in entries} - loose, {}
@@ -49,6 +53,10 @@ class Sorter:
             data = self.symbol(term.data) if isinstance(term.data, Symbol) else term.data
             self.done[term] = Term(op, tuple(map(self, term.args)), data)
         return self.done[term]
+
+
+def _operands(term: Term) -> tuple[Term, ...]:
+    return () if term.op == "forall" else term.args
 
 
 def _counted(term: Term) -> list[Term]:

@@ -60,6 +60,7 @@ class Assembler:
         at = Elaborator(Sorts(self.scope, self.document.uses, tree, list(map(usual, chosen.trees))), group, Notes())
         marked, notes = claims.claimed(replace(at, is_editable=True), tree), at.notes
         remarks, presumed, aside = [*notes.remarks], _presumed(at), notes.aside or self.assertion.hedge.obstacle
+        aside = aside or choices.misgiving
         alternatives = self.alternatives(at, tree, choices, as_printed(marked))
         said = Surroundings(at, chosen, marked)
         sort, names = said.sort, said.names

@@ -25,7 +25,8 @@ def is_definition(prose: Prose, clause: Clause, role: Role) -> bool:
     is_value = left.parameters and (_OF_CHANCE.fullmatch(left.name.text.split("_")[0]) or scope.is_known(key))
     is_entry = any(index.kind is not Kind.NAME or index.parts for index in left.name.parts)
     is_restated = role is Role.LOCAL and (scope[key].definition or scope.is_defined(key))
-    if is_value or is_entry or is_restated or key in keys_in(clause.sides[1]):
+    is_derivative = role not in (Role.LET, Role.CHOICE) and key.endswith("'") and left.parameters
+    if is_derivative or is_value or is_entry or is_restated or key in keys_in(clause.sides[1]):
         return False
     return role in (Role.LET, Role.CHOICE) or not (scope[key].is_seen or key in ("e", "pi"))
 
@@ -88,6 +89,7 @@ def _define_number(prose: Prose, clause: Clause, place: Place, key: str) -> None
     scope.note(key, is_random=old.is_random and key in prose.named)
     is_example = is_figure and (scope.kind == "proof" or (scope.is_text and place.role not in (Role.LET, Role.CHOICE)))
     life = Life.PARAGRAPH if is_example and prose.life is Life.SCOPE else prose.life
+    life = Life.SENTENCE if is_figure and wording.DISMISSES.search(prose.text) else life
     scope.facts.append(replace(prose.fact(equation(clause), place, [key], life), defines=key, is_local=False))
 
 

@@ -23,6 +23,7 @@ from derivations.readers.tex.outline import DISPLAYED, INLINE, Directive, Formul
 from derivations.readers.tex.tokens import FAULT, Tokens, UnreadError, source_of
 
 _SUBJECT_TO = re.compile(r"\b(s\. ?t\b|subject\W*to|subj\.)|^\W*st\W*$", re.IGNORECASE)
+_CASE = re.compile(r"\W*(if|when|otherwise|else)\b", re.IGNORECASE)
 
 
 class Display(NamedTuple):
@@ -150,7 +151,7 @@ class DisplayReader:
             self.assertions.append(replace(assertion, problem=str(error), citation=orders.get("cite")))
             return
         hedge = Hedge(
-            link.doubt or scope.aside or self.obstacle(display, part),
+            link.doubt or scope.aside or _as_cases(chain) or self.obstacle(display, part),
             _grounds(link, chain, display),
             _offers_a_reason(link, chain, display),
         )
@@ -208,6 +209,12 @@ def _start_of_constraints(part: Part, tokens: Tokens) -> int | None:
     if not said or not re.search("max|min|sup|inf|subject", source_of(tokens), re.IGNORECASE):
         return None
     return next((k for k, chain in enumerate(part.chains) if _SUBJECT_TO.search(chain.lead.text)), 0)
+
+
+def _as_cases(chain: Chain) -> str:
+    """Rows that end in "if …" and "otherwise" each give the left side a value."""
+    cases = [link for link in chain.links if any(_CASE.match(note.text) for note in link.notes)]
+    return "its rows may be the cases of a definition" if cases[1:] else ""
 
 
 def _grounds(link: Link, chain: Chain, display: Display) -> str:

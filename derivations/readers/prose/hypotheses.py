@@ -44,7 +44,9 @@ class Record:
         return self.trees[-1]
 
     def read_inline(self, tokens: Tokens) -> Node:
-        return self.read([token for token in plain(tokens) if token.text not in (r"\forall", "&")])
+        tokens = plain(tokens)
+        idle = (r"\forall",) if any(token.text.startswith(r"\begin") for token in tokens) else (r"\forall", "&")
+        return self.read([token for token in tokens if token.text not in idle])
 
 
 class Prose:

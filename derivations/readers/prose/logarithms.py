@@ -27,6 +27,8 @@ _VALUES = {"2": 2, "two": 2, "binary": 2, "bits": 2, "10": 10, "ten": 10}
 _OTHER_LOGARITHM = re.compile(r"\\(?:ln|lg|log_\{?\w+\}?)(?![a-z])")
 _UNITS = phrases("information/entrop*/rate/rates/capacit*/divergence* …… in bits/nats")
 _GENERAL = re.compile(r"\b(all|throughout|are|denotes?|means?|stands|always|write|is|take|taken|use|work|measure)\b|=")
+_OF_BITS = phrases("bit/bits/binary/entrop*")
+_BINARY = re.compile(r"\\l[gn]\b|(?<![\d^_.])2 ?\^")
 _LOCAL = phrases("""
     this/the [present] section/subsection/lemma/proof/example/theorem/proposition/problem/part | from now/here on
     | henceforth | for the rest/remainder | switch*""")
@@ -37,6 +39,7 @@ class Convention(NamedTuple):
     is_local: bool = False  # it holds from here on, and says nothing of what came before
     is_of_exp: bool = False
     is_stated: bool = True
+    is_hinted: bool = False  # nothing is stated, but the document has to do with bits
 
 
 def convention(sentence: Sentence) -> Convention | None:
@@ -64,4 +67,6 @@ def convention_throughout(sentences: list[Sentence]) -> Convention:
     stated = [said for said in map(convention, sentences) if said]
     general = [said.bases for said in stated if not said.is_local]
     bases = tuple(dict.fromkeys(base for bases in general for base in bases)) or (None,)
-    return Convention(() if () in general else bases, is_stated=bool(stated))
+    formulas = (source_of(formula.tokens) for sentence in sentences for formula in sentence.formulas)
+    is_hinted = any(_OF_BITS.search(sentence.text) for sentence in sentences) or any(map(_BINARY.search, formulas))
+    return Convention(() if () in general else bases, is_stated=bool(stated), is_hinted=is_hinted)

@@ -56,10 +56,11 @@ class Point(Values):
 
 class Solver:
     def __init__(self, given: Sequence[Term]) -> None:
-        self.solutions, self.tests = _solved(given)
+        self.solutions, tests = _solved(given)
         self.causes: dict[Term, set[Term]] = {}  # for each solved variable, the drawn ones that it depends on
         for variable, value in self.solutions:
             self.causes[variable] = self.drawn_in(value)
+        self.tests = {test: self.drawn_in(test) for test in tests}
 
     def drawn_in(self, term: Term) -> set[Term]:
         return {cause for v in terms.variables(term) for cause in self.causes.get(v, (v,))}
@@ -76,20 +77,36 @@ class Solver:
             variable = rng.choice(causes)
             before = point[variable], point.exact[variable]
             point.draw(variable, is_wild=attempt > len(self.tests) // 2 + 4)
-            if len(now := self.failing(point)) <= len(failing):
+            if len(now := self.failing(point, variable, failing)) <= len(failing):
                 failing = now
             else:
                 point[variable], point.exact[variable] = before
+                self.solve(point, variable)
         return point if not failing and not self.failing(point) else None
 
-    def failing(self, point: Point) -> list[Term]:
+    def failing(self, point: Point, changed: Term | None = None, before: Collection[Term] = ()) -> list[Term]:
+        """If one variable has changed, what does not depend on it stays as it was before."""
+        if undefined := self.solve(point, changed):
+            return [undefined, *self.tests]
+        is_afresh = changed is None or len(before) > len(self.tests)
+        return [
+            test
+            for test, causes in self.tests.items()
+            if (degree(tester(test), point) <= UNKNOWN if is_afresh or changed in causes else test in before)
+        ]
+
+    def solve(self, point: Point, changed: Term | None) -> Term | None:
+        """Gives the solved variables their values. Returns the first formula for one that has none."""
         point.work = 0
-        for variable, value in self.solutions:
-            try:
-                point[variable] = estimator(value)(point)
-            except (UndefinedError, UnknownError):
-                return [value, *self.tests]
-        return [formula for formula in self.tests if degree(tester(formula), point) <= UNKNOWN]
+        for position, (variable, value) in enumerate(self.solutions):
+            if changed is None or changed in self.causes[variable] or variable not in point:
+                try:
+                    point[variable] = estimator(value)(point)
+                except (UndefinedError, UnknownError):
+                    for later, _ in self.solutions[position:]:
+                        point.pop(later, None)
+                    return value
+        return None
 
     def exact(self, point: Point, wanted: Collection[Term]) -> dict[Term, Term]:
         for variable in terms.ordered(set(wanted) - self.causes.keys()):

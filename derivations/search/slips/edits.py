@@ -91,15 +91,16 @@ def _constant(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
         for value in dict.fromkeys(
             (n + 1, n - 1, 2 * n, n / 2, n * n, fmpq(1), fmpq(2), n + 2, n - 2, 3 * n, 4 * n, n / 3, n / 4)
         ):
-            if value != n and value > 0 and (value.q == 1 or n.q != 1):
+            if value != n and value > 0 and (value.q == 1 or n.q != 1) and (value != 1 or site.after[:1] != "^"):
                 yield num(value), _script(site, _number(value))
 
 
 def _shift(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
     if site.part is Part.INDEX or (site.part is Part.SYMBOL and part.sort == terms.INTEGER):
         for step in (1, -1):
-            if (moved := _moved(with_rationals(part), site.text, step)).startswith(("+", "-")) is False:
-                yield part + step, _script(site, moved) if site.part is Part.INDEX else f"({moved})"
+            if not (moved := _moved(with_rationals(part), site.text, step)).startswith(("+", "-")):
+                value = num(part.data + step) if part.op == "num" else part + step
+                yield value, _script(site, moved) if site.part is Part.INDEX else f"({moved})"
 
 
 def _moved(index: Term, text: str, step: int) -> str:
@@ -143,7 +144,7 @@ def _swap(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
 def _symbolic_factor(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
     if site.part is Part.TERM:
         sign, rest = _signed(site.text)
-        for other, text in symbols.items():
+        for other, text in ((other, text) for other, text in symbols.items() if other.op != "call"):
             yield other * part, f"{sign} {text} {rest}".strip()
             if part.op != "mul" or other not in part.args:  # a factor that is dropped is most often bounded by 1
                 yield part / other, rf"{sign} \frac{{{rest}}}{{{text}}}".strip()

@@ -7,7 +7,7 @@ the claim, which the kernel can confirm. `refuted` and `suspect` trust this file
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from itertools import combinations
 from typing import TypeAlias
@@ -57,9 +57,11 @@ class Instance:
         self._work = 0
         return self._of(term, ())
 
-    def distinct(self) -> list[Term]:
+    def distinct(self, variables: Collection[Term]) -> list[Term]:
         """That a function has two values only at two different arguments."""
-        pairs = combinations([(symbol, args) for symbol, args in self.values if args], 2)
+        pairs = combinations(
+            [(symbol, args) for (symbol, args), v in self.values.items() if args and v in variables], 2
+        )
         differences = (list(zip(a, b, strict=True)) for (f, a), (g, b) in pairs if f == g and len(a) == len(b))
         return [
             terms.any_of(*(terms.ne(x, y) for x, y in pairs if x is not y))

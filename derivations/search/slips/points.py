@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from random import Random
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from derivations.kernel import terms
 from derivations.kernel.claims import Claim, RejectedError
@@ -25,19 +25,27 @@ from derivations.search.slips.instances import Instance
 from derivations.search.witnesses import Witness, witness
 from derivations.theory.readings import Reading
 
-_DECADES = (0.3, 0.3, 0.7, 1.5)  # around 1, for each point of an instance
+_DECADES = (0.3, 0.3, 0.7, 1.5, 0.5, 1, 2.5, 1.5)  # around 1, for each point of an instance
 _SIZES = (3, 4)  # of a set or a count, where the hypotheses allow it
 _MOST_CONFIRMATIONS = 3
 _MOST_EXTREMES = 3
 
 
-class World(NamedTuple):
+@dataclass
+class World:
     """One instance, with its hypotheses and some points that meet them."""
 
     instance: Instance
     given: tuple[Term, ...]
     solver: Solver
-    points: tuple[Point, ...]
+    first: Point
+    decades: Sequence[float]
+
+    @cached_property
+    def points(self) -> tuple[Point, ...]:
+        with precision(BITS):
+            rng = Random(len(self.given))
+            return self.first, *filter(None, (self.solver.point(rng, decades) for decades in self.decades))
 
 
 class Points:
@@ -46,21 +54,25 @@ class Points:
     def __init__(self, reading: Reading, given: Sequence[Term]) -> None:
         self.reading, self.shows = reading, reading.claim.shows
         self.given = terms.conjuncts(*given, *self.shows.args[: self.shows.op == "implies"])
+        self._narrower = {self.given: self}
 
     def also(self, *formulas: Term) -> Points:
-        return self if self.meets(*formulas) else Points(self.reading, [*self.given, *formulas])
+        given = terms.conjuncts(*self.given, *formulas)
+        if given not in self._narrower:
+            self._narrower[given] = Points(self.reading, given)
+        return self._narrower[given]
 
     def meets(self, *formulas: Term) -> bool:
         return set(terms.conjuncts(*formulas)) <= set(self.given)
 
     def narrowed(self, formulas: Sequence[Term], insists: Callable[[Sequence[Term]], bool] = lambda _: False) -> Points:
         """Under as many of the formulas as leave a point, in turn: a document says contrary things of a letter."""
-        if (together := self.also(*formulas)).worlds or not self.worlds:
+        if (together := self.also(*formulas)).possible or not self.possible:
             return together
         points = self
         for formula in formulas:
             narrower = points.also(formula)
-            points = narrower if narrower.worlds or insists(narrower.given) else points
+            points = narrower if narrower.possible or insists(narrower.given) else points
         return points
 
     def loosened(self, wider: Points) -> Points:
@@ -73,21 +85,24 @@ class Points:
         own = unknowns(self.shows).symbols
         bounds = [h for h in self.given if h.op in ("<=", ">=") and len(unknowns(h).symbols) > 1]
         bounds = [h for h in bounds if unknowns(h).symbols & own and terms.INTEGER not in (h.left.sort, h.right.sort)]
-        if self.shows.op == "==" or not bounds or not self.worlds:
+        if self.shows.op == "==" or not bounds or not self.possible:
             return []
         choices = dict.fromkeys([tuple(bounds), *((bound,) for bound in bounds[-_MOST_EXTREMES:])])
         attained = ([terms.eq(*h.args) if h in chosen else h for h in self.given] for chosen in choices)
-        return [points for given in attained if (points := Points(self.reading, given)).worlds]
+        return [points for given in attained if (points := Points(self.reading, given)).possible]
+
+    @cached_property
+    def possible(self) -> World | None:
+        return self._world(_SIZES[0])
 
     @cached_property
     def worlds(self) -> list[World]:
-        with precision(BITS):
-            first = self._world(_SIZES[0])
-            has_sizes = first and (first.instance.counts or first.instance.has_sets)
-            return [world for world in (first, self._world(_SIZES[1]) if has_sizes else None) if world]
+        first = self.possible
+        has_sizes = first and (first.instance.counts or first.instance.has_sets)
+        return [world for world in (first, self._world(_SIZES[1]) if has_sizes else None) if world]
 
     def _world(self, size: int) -> World | None:
-        with suppress(ArithmeticError, IllFormedError):
+        with suppress(ArithmeticError, IllFormedError), precision(BITS):
             instance = Instance(self._counts(size), self.reading.operations, size, [self.shows, *self.given])
             small = instance.of(self.shows)
             stated = [instance.of(formula) for formula in sorted(self.given, key=lambda h: h.op == "forall")]
@@ -96,8 +111,8 @@ class Points:
             for more in (positive, []) if positive else ([],):
                 solver, rng = Solver([*given, *more]), Random(size)
                 if first := solver.point(rng, _DECADES[0]) or solver.point(rng, _DECADES[-1]):
-                    others = (solver.point(rng, decades) for decades in _DECADES[1:])
-                    return World(instance, (*given, *more), solver, (first, *filter(None, others)))
+                    others = _DECADES[1 : 4 if self.shows.op == "==" else None]
+                    return World(instance, (*given, *more), solver, first, others)
         return None
 
     def _counts(self, size: int) -> dict[Term, Term]:
@@ -156,8 +171,10 @@ class Points:
 
     def confirmed(self) -> Witness | None:
         """An exact point at which the kernel finds that the hypotheses hold and the step is false."""
-        for instance, given, solver, points in self.worlds:
-            claim = Claim((*given, *instance.distinct()), instance.of(self.shows))
+        for world in self.worlds:
+            instance, given, solver, points = world.instance, world.given, world.solver, world.points
+            small = instance.of(self.shows)
+            claim = Claim((*given, *instance.distinct(terms.all_of(small, *given).free)), small)
             with precision(BITS):
                 simple = [point for seed in range(4) if (point := solver.point(Random(seed), 0)) is not None]
                 tests = [tester(formula) for formula in (*claim.given[len(given) :], terms.negation(claim.shows))]

@@ -21,16 +21,24 @@ MOST_RIVALS = 6
 def likely_repairs(points: Points) -> list[Edit]:
     """Those that hold at every point, and leave a step that somebody would write. The plainest is first."""
     reading, found = points.reading, list[Edit]()
-    if reading.editable is None or _has_strangers(points):
+    if reading.editable is None or not _may_be_a_slip(points):
         return []
     with suppress(IllFormedError):
         for edit in islice(edits(reading.editable, reading.sites), MOST_EDITS):
-            shows = with_rationals(edit.shows)
-            if points.always(shows) and shows.free <= points.shows.free and _is_telling(points, edit, shows):
+            if not points.always(edit.shows):
+                continue
+            if (shows := with_rationals(edit.shows)).free <= points.shows.free and _is_telling(points, edit, shows):
                 found.append(edit._replace(shows=shows))
             if len(found) == MOST_RIVALS:
                 break
     return sorted(found, key=lambda edit: (edit.change is Change.RELATION, -edit.side, len(edit.new) - len(edit.old)))
+
+
+def _may_be_a_slip(points: Points) -> bool:
+    """Whether any edit could be telling. This only saves time."""
+    if _relation(points.shows).op == "==":
+        return not _has_strangers(points)
+    return any(some.failures == 1 for some in (points, *points.extremes)) or has_same_quantities(points.shows)
 
 
 def _has_strangers(points: Points) -> bool:
@@ -45,13 +53,15 @@ def _has_strangers(points: Points) -> bool:
 
     count(points.shows)
     related = {part.data for h in points.given if len(quantities(h)) > 1 or h.op == "==" for part in terms.subterms(h)}
-    return points.shows.op == "==" and sum(n == 1 and symbol not in related for symbol, n in counts.items()) > 1
+    return sum(n == 1 and symbol not in related for symbol, n in counts.items()) > 1
 
 
 def _is_telling(points: Points, edit: Edit, shows: Term) -> bool:
     """An inequality is easily made true, so its edit has to make it tight, or mend what fails everywhere."""
     relation = _relation(shows)
     if not terms.is_comparison(relation) or _says_nothing(_relation(points.shows), relation):
+        return False
+    if _idle_parts(shows) > _idle_parts(points.shows) or _copies_a_side(_relation(points.shows), relation):
         return False
     is_alike, is_hopeless = has_same_quantities(points.shows), points.failures == 1
     if edit.change is Change.RELATION:
@@ -63,9 +73,21 @@ def _is_telling(points: Points, edit: Edit, shows: Term) -> bool:
         return False
     if any(extreme.failures == 1 and extreme.always(tie) for extreme in points.extremes):
         return True
-    return (is_hopeless and (is_alike or edit.change is Change.SIZE)) or (
-        (is_hopeless or is_alike) and points.always(tie)
-    )
+    is_resized = is_hopeless and is_alike and edit.change is Change.SIZE
+    return is_resized or ((is_hopeless or is_alike) and points.always(tie))
+
+
+def _idle_parts(formula: Term) -> int:
+    """Such as `x - x`, `x/x` and `x < x`, which nobody writes."""
+    pairs = (part for part in terms.subterms(*formula.args) if len(part.args) == 2)
+    return sum(p.args[1] is (-p.args[0] if p.op == "add" else p.args[0]) for p in pairs if p.op not in ("mul", "call"))
+
+
+def _copies_a_side(printed: Term, edited: Term) -> bool:
+    """Whether the edit brings a side that is one name into the other side."""
+    before, after = ([set(terms.subterms(side)) for side in relation.args] for relation in (printed, edited))
+    names = ((k, side) for k, side in enumerate(printed.args) if isinstance(side.data, terms.Symbol))
+    return any(side in after[1 - k] - before[1 - k] for k, side in names)
 
 
 def _puts_one_for_another(printed: Term, edited: Term) -> bool:

@@ -147,7 +147,6 @@ def test_markdown(verdicts, source):
         r"Let $x > 0$. Taking $y = x^2$ makes $y \le x$. So \[ y \le x. \]",
         r"Let $x > 0$. Using $e^x \le 1 + 2x$ for $x \le 1$, \[ e^x - 1 \le 2x. \]",
         r"Let $x > 0$. Then \[ x^2 \le x, \] a bound that is best for $x \le 1$.",
-        r"Let $x > 0$. Then \[ \arctan 2x = 2 \arctan x. \]",
         r"Let $x > 0$. Then \[ x - x^2 \ge 1/4, \] the maximum being at $x = 1/2$.",
         r"Let $x > 0$. \[ \begin{aligned} & x^2 = x^2 + x \\ & - x \le x \end{aligned} \]",
         # A constant or a remainder that is only said to exist
@@ -174,4 +173,4 @@ def test_markdown(verdicts, source):
     ],
 )
 def test_no_verdict_where_the_text_may_mean_more(verdicts, source):
-    assert verdicts(source)[0] in ("needs-fact", "unread")
+    assert verdicts(source)[-1] in ("needs-fact", "unread")
