@@ -115,11 +115,13 @@ class Customs(NamedTuple):
                 yield symbol
 
     def doubts(self) -> Iterator[Term]:
-        """A count is an integer, some names are in order, and no more are chosen than there are."""
+        """A count is an integer, `q` is `1 - p`, some names are in order, and no more are chosen than there are."""
         numbers = {self.names[symbol].key: use for symbol, use in self.numbers().items() if use.op == "var"}
         for key, use in numbers.items():
             if key.split("_")[0] in _COUNTS and use.sort != INTEGER and self.scope[key].sort != "real":
                 yield terms.make("integer", use)
+        if {"p", "q"} <= numbers.keys() and not self.scope.is_plain("q"):
+            yield terms.eq(numbers["p"] + numbers["q"], 1)
         for low, high in permutations(numbers, 2):
             if _is_spelt_smaller(low, high) or _is_called_smaller(self.scope, low, high):
                 yield numbers[low] <= numbers[high]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
-from derivations.readers.elaborate.operators import operator_of, stem
+from derivations.readers.elaborate.operators import Operator, operator_of, stem
 from derivations.readers.elaborate.uses import Uses, quantities
 from derivations.readers.math.names import EVERY
 from derivations.readers.math.tree import Kind, Node, core, index_keys, names_in, walk
@@ -78,7 +78,9 @@ class Sorts:
         for average in averages:
             keys = {name.key for name in quantities(average.parts[1])}
             if not keys & random:
-                random |= {key for key in keys if not self.scope.is_plain(key)}
+                unsure = {key for key in keys if not self.scope.is_plain(key)}
+                is_event = operator_of(core(average.parts[0])) is Operator.PROBABILITY  # whose subject must vary
+                random |= unsure or {name.key for name in average.parts[1].names[:is_event]}
         for fact in self.scope.facts:
             if fact.defines and any(name.key in random for name in _outside(fact.relation.parts[1])):
                 random.add(fact.defines)

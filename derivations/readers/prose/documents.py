@@ -53,6 +53,7 @@ class _Walk:
         self.counts = Counter[str]()
         self.parts = count(1)  # sections and statements are numbered in one series
         self.has_read_a_formula = False  # in the present statement
+        self.first_of_item = 0  # the number of the first step in the last item
         self.logarithms = scope.logarithms  # that hold after the present section
 
     @property
@@ -66,7 +67,7 @@ class _Walk:
             case Begin():
                 self.begin(event)
             case End("item"):
-                self.close() if self.scope.kind == "item" else self.scope.expire(Life.PARAGRAPH)
+                self.end_item()
             case End(kind) if kind != "proof" or self.scope.kind == "proof" or self.scope.is_unfenced:
                 self.close()
             case Label(name) if self.scope.is_statement:
@@ -97,6 +98,14 @@ class _Walk:
             if len(self.stack) == 1 and not wording.THIS_SECTION.search(sentence.text):
                 self.logarithms = said
 
+    def end_item(self) -> None:
+        """In a statement or a proof, hypotheses may be listed, so only the steps of an item end with it."""
+        if self.scope.kind == "item":
+            self.close()
+            return
+        self.scope.expire(Life.PARAGRAPH)
+        self.scope.earlier = [step for step in self.scope.earlier if step.number < self.first_of_item]
+
     def close(self) -> None:
         if len(self.stack) == 1:
             return
@@ -116,6 +125,7 @@ class _Walk:
 
     def begin(self, event: Begin) -> None:
         if event.kind == "item":
+            self.first_of_item = len(self.sentences.displays.assertions)
             if self.scope.is_text:
                 self.stack.append(Statement(self.scope.inner("item", self.scope.title), next(self.parts)))
             return

@@ -40,7 +40,7 @@ def compare(search: Search, goal: Goal, depth: int) -> Proof | None:
     for a in own:
         sides, related = wanted_sides(goal, a), [b for b in others if b is not a and named_in(a) & named_in(b)]
         ways += [partial(_relate, a, b, sides, flip) for flip in (False, True) for b in related[:MOST_PAIRS]]
-        if "above" in sides and a.body.op in ("or", "exists"):
+        if "above" in sides and a.body.op in ("or", "exists") and a.body.args:
             ways.append(partial(_split, a))
     if not atoms_in(context, [goal.shows], "expect", "conditional"):
         ways.append(pointwise)

@@ -131,8 +131,7 @@ def _scale(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
 
 def _complement(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
     """Of a probability."""
-    is_named = site.part is Part.SYMBOL and site.text.lstrip("\\").startswith(("p", "q", "delta"))
-    if is_named or (site.part is Part.FACTOR and part.op == "probability"):
+    if site.part is Part.SYMBOL and re.match(r"(p|q|\\delta)(?![a-zA-Z])", site.text):
         yield 1 - part, _script(site, f"(1 - {site.text})")
 
 

@@ -25,7 +25,7 @@ from derivations.search.slips.instances import Instance
 from derivations.search.witnesses import Witness, witness
 from derivations.theory.readings import Reading
 
-_DECADES = (0.3, 0.3, 0.7, 1.5, 0.5, 1, 2.5, 1.5)  # around 1, for each point of an instance
+_DECADES = (0.3, 0.3, 0.7, 1.5, 0.5, 1, 2.5, 4)  # around 1, for each point of an instance
 _SIZES = (3, 4)  # of a set or a count, where the hypotheses allow it
 _MOST_CONFIRMATIONS = 3
 _MOST_EXTREMES = 3

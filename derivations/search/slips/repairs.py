@@ -11,6 +11,7 @@ from flint import fmpq
 from derivations.kernel import terms
 from derivations.kernel.terms import BINDERS, IllFormedError, Term
 from derivations.rewriting import with_rationals
+from derivations.search.slips.bearing import unknowns
 from derivations.search.slips.edits import Change, Edit, edits
 from derivations.search.slips.points import Points
 
@@ -154,13 +155,10 @@ def quantities(term: Term) -> set[object]:
     if term.op in ("var", "entry", "call", "expect", "probability", "sup", "inf"):
         return {term}
     found = set[object]().union(*map(quantities, term.args))
-    if term.op in BINDERS:
-        return {
-            q.data if isinstance(q, Term) and terms.mentions(q, term.args[0]) else q
-            for q in found
-            if q is not term.args[0]
-        }
-    return found
+    if term.op not in BINDERS:
+        return found
+    running = {q for q in found if isinstance(q, Term) and terms.mentions(q, term.variable)}
+    return (found - running) | {(q.op, unknowns(q).symbols - {term.variable.data}) for q in running - {term.variable}}
 
 
 def has_same_quantities(shows: Term) -> bool:
