@@ -27,7 +27,8 @@ def average(at: Context, operator: Operator, head: Node, operand: Node) -> Value
     variant = name.text.removeprefix(stem(name))
     if law or given or variant:
         outcome = at.operation(f"under{variant}{len(law)}", omega, at.outcome, *law, *given, sort=OUTCOME)
-    within = replace(at, outcome=outcome, depth=at.depth + 1)
+    listed = (item for condition in conditions for item in items(condition) if item.kind is Kind.NAME)
+    within = replace(at, outcome=outcome, known=dict.fromkeys(listed, at.outcome), depth=at.depth + 1)
     value, parts = _averaged(within, operator, omega, body)
     if outcome is not omega or operator in (Operator.VARIANCE, Operator.COVARIANCE):
         marked = [

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from fractions import Fraction
 
 from derivations.kernel import terms
@@ -14,6 +15,7 @@ from derivations.readers.math.numerals import last_place, value_of
 from derivations.readers.math.tree import INFINITY, Kind, Node, keys_in, number, summands, walk
 
 ASYMPTOTIC = "it is asymptotic, and is set aside"
+_CONSTANT = re.compile(r"[cC]o?nst\w*|[cC]ste?|cte")
 _INEXACT = commands("approx simeq asymp lesssim gtrsim ll gg propto lessapprox gtrapprox to cong")
 
 
@@ -26,6 +28,10 @@ def claimed(at: Elaborator, tree: Node) -> Term:
         if terms.INFINITY in parts and not any(isinstance(part.data, Symbol) and part.data.opaque for part in parts):
             return make("finite", series)
     whole = at.formula(tree)
+    if any(side.kind is Kind.GIVEN for side in tree.parts):
+        at.notes.aside = "it may only be named here, and not claimed"
+    if any(term.kind is Kind.NAME and _CONSTANT.fullmatch(term.text) for side in tree.parts for term in summands(side)):
+        at.notes.aside = "its constant may take up other terms"
     if sign in _INEXACT or at.notes.orders > orders:
         at.notes.aside = ASYMPTOTIC
     if at.notes.orders - orders not in (0, 2) or (at.notes.orders > orders and not _has_order_on_each_side(at, tree)):

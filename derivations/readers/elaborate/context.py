@@ -56,6 +56,7 @@ class Context(ABC):
     serials: Mapping[str, int] = field(default_factory=dict)  # of the names, where the formula was written
     bound: Mapping[str, Value] = field(default_factory=dict)
     outcome: Term = OMEGA
+    known: Mapping[Node, Term] = field(default_factory=dict)  # the outcome at which each condition was read
     is_editable: bool = False
     depth: int = 0  # of binders and definitions
 

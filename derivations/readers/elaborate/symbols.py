@@ -113,7 +113,8 @@ def _unknown(at: Context, name: Node, suffix: str, arguments: list[Term]) -> Ter
 
 
 def outcome_of(at: Context, name: Node) -> list[Term]:
-    return [at.outcome] * (name.key in at.sorts.random)
+    """What an expectation is conditioned on does not vary inside it."""
+    return [at.known.get(name, at.outcome)] * (name.key in at.sorts.random)
 
 
 def arguments_of(at: Context, call: Node) -> list[Term]:

@@ -69,7 +69,7 @@ class Solver:
         """Draws again, one variable of a failing hypothesis at a time, and keeps what does no harm."""
         point = Point(rng, decades, {h.args[0] for h in self.tests if h.op == "integer"})
         failing = self.failing(point)
-        for attempt in range(MOST_REDRAWS + 2 * len(failing)):
+        for attempt in range(MOST_REDRAWS + 2 * min(len(failing), MOST_REDRAWS)):
             if not failing:
                 return point
             if not (causes := terms.ordered(self.drawn_in(rng.choice(failing)))):
@@ -88,7 +88,7 @@ class Solver:
         """If one variable has changed, what does not depend on it stays as it was before."""
         if undefined := self.solve(point, changed):
             return [undefined, *self.tests]
-        is_afresh = changed is None or len(before) > len(self.tests)
+        is_afresh, before = changed is None or len(before) > len(self.tests), set(before)
         return [
             test
             for test, causes in self.tests.items()

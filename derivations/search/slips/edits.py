@@ -81,7 +81,7 @@ def _sign(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
         sign, rest = _signed(site.text)
         is_first = site.before.rstrip().endswith(("(", "[", "{"))
         yield -1 * part, f"- {rest}" if sign != "-" else rest if is_first else f"+ {rest}"
-    elif site.part is Part.INDEX and site.before.rstrip().endswith(("^", "^{")):
+    elif site.part is Part.FACTOR and site.before.rstrip().endswith(("^", "^{")):
         yield -1 * part, _script(site, f"-{_grouped(site.text)}")
 
 
@@ -137,7 +137,12 @@ def _complement(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
 
 def _swap(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
     if site.part in (Part.SYMBOL, Part.NUMBER):
-        yield from ((other, _script(site, text)) for other, text in symbols.items() if other is not part)
+        alike = (other for other in symbols if other is not part and _is_random(other) == _is_random(part))
+        yield from ((other, _script(site, symbols[other])) for other in alike)
+
+
+def _is_random(part: Term) -> bool:
+    return any(argument.sort == terms.OUTCOME for argument in part.args)
 
 
 def _symbolic_factor(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:

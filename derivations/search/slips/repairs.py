@@ -9,7 +9,7 @@ from itertools import islice
 from flint import fmpq
 
 from derivations.kernel import terms
-from derivations.kernel.terms import BINDERS, IllFormedError, Term
+from derivations.kernel.terms import BINDERS, OUTCOME, IllFormedError, Term
 from derivations.rewriting import with_rationals
 from derivations.search.slips.bearing import unknowns
 from derivations.search.slips.edits import Change, Edit, edits
@@ -36,10 +36,18 @@ def likely_repairs(points: Points) -> list[Edit]:
 
 
 def _may_be_a_slip(points: Points) -> bool:
-    """Whether any edit could be telling. This only saves time."""
+    if _takes_out_what_is_known(points.shows):
+        return False
     if _relation(points.shows).op == "==":
         return not _has_strangers(points)
     return any(some.failures == 1 for some in (points, *points.extremes)) or has_same_quantities(points.shows)
+
+
+def _takes_out_what_is_known(shows: Term) -> bool:
+    """Whether a random symbol stands both under a condition and outside it, so that the condition may settle it."""
+    uses = [t for t in terms.subterms(shows) if t.op == "call" and t.sort != OUTCOME and t.args[-1:]]
+    under = {t.data for t in uses if t.args[-1].sort == OUTCOME and t.args[-1].op == "call"}
+    return any(t.data in under for t in terms.subterms(shows, under_binders=False))
 
 
 def _has_strangers(points: Points) -> bool:
