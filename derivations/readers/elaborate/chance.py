@@ -24,11 +24,14 @@ def average(at: Context, operator: Operator, head: Node, operand: Node) -> Value
     law = [fixed.term(part) for part in (*name.parts, *[script] * (bool(script) and not is_squared))]
     given = [fixed.term(condition) for condition in conditions]
     omega = outcome = terms.fresh(terms.var("ω", OUTCOME), *([at.outcome] if law or given or at.depth else []))
+    listed = [item for condition in conditions for item in items(condition)]
+    known = {i: at.known.get(i, at.outcome) for i in listed if i.kind is Kind.NAME and i.key in at.sorts.random}
     variant = name.text.removeprefix(stem(name))
     if law or given or variant:
-        outcome = at.operation(f"under{variant}{len(law)}", omega, at.outcome, *law, *given, sort=OUTCOME)
-    listed = (item for condition in conditions for item in items(condition) if item.kind is Kind.NAME)
-    within = replace(at, outcome=outcome, known=dict.fromkeys(listed, at.outcome), depth=at.depth + 1)
+        # Given random symbols alone, it is a function of their values. Anything else may hide a σ-algebra.
+        hidden = [at.outcome] * bool(law or variant or len(known) < len(listed))
+        outcome = at.operation(f"under{variant}{len(law)}{len(hidden)}", omega, *hidden, *law, *given, sort=OUTCOME)
+    within = replace(at, outcome=outcome, known=known, depth=at.depth + 1)
     value, parts = _averaged(within, operator, omega, body)
     if outcome is not omega or operator in (Operator.VARIANCE, Operator.COVARIANCE):
         marked = [

@@ -26,7 +26,7 @@ def likely_repairs(points: Points) -> list[Edit]:
         return []
     with suppress(IllFormedError):
         for edit in islice(edits(reading.editable, reading.sites), MOST_EDITS):
-            if not points.always(edit.shows):
+            if edit.old == edit.new or not points.always(edit.shows):
                 continue
             if (shows := with_rationals(edit.shows)).free <= points.shows.free and _is_telling(points, edit, shows):
                 found.append(edit._replace(shows=shows))
