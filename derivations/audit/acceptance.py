@@ -61,7 +61,7 @@ class Attempt:
         return {formula: number for number, formula in self.reading.earlier if self.following.meets(formula)}
 
     def narrowed(self, points: Points, formulas: Sequence[Term]) -> Points:
-        """A plain formula for which no point is found stands in the way of `refuted`, unless it is proved impossible."""
+        """A plain formula that no point meets stands in the way of `refuted`, unless it is proved impossible."""
 
         def insists(given: Sequence[Term]) -> bool:
             return self.reading.is_plain and not is_opaque(Claim((), given[-1])) and not self.is_contradictory(given)

@@ -155,7 +155,18 @@ def _ranges(at: Context, prefix: Node, body: Node) -> tuple[list[Range], list[No
                 else Range(name),
             )
         conditions += [said] if clause.signs else []
+    if not ranges or any(one.name.parts for one in ranges.values()):
+        return _picked_by_condition(at, below, body)
     return list(ranges.values()), conditions
+
+
+def _picked_by_condition(at: Context, below: Node, body: Node) -> tuple[list[Range], list[Node]]:
+    r"""Under `\sum_{sc : A_{sc} = 1}` or `\sum_{A_i = 1}`, the indices of the body that the condition has too."""
+    listed, said = below.parts if below.kind is Kind.GIVEN and len(below.parts) == 2 else (BLANK, below)
+    own = keys_in(listed) or index_keys(said)
+    names = [n for n in dict.fromkeys(below.names) if n.key in own & index_keys(body) and n.key not in at.bound]
+    is_clear = said.kind is Kind.RELATION and not any(name.parts or at.scope.is_known(name.key) for name in names)
+    return ([Range(name) for name in names], [said]) if is_clear else ([], [])
 
 
 def _range(at: Context, clause: Clause, above: Node, body: Node, is_counted: bool) -> list[Range]:

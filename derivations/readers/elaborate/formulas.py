@@ -9,9 +9,10 @@ from itertools import pairwise
 
 from derivations.kernel import terms
 from derivations.kernel.terms import FORMULA, Term, make
-from derivations.readers.elaborate import arrays, binders, chance, functions, symbols
+from derivations.printing import show
+from derivations.readers.elaborate import arrays, binders, chance, dots, functions, symbols
 from derivations.readers.elaborate.context import Context, Value
-from derivations.readers.elaborate.marks import meaning
+from derivations.readers.elaborate.marks import as_printed, meaning
 from derivations.readers.elaborate.operators import Operator, is_transpose, operator_of
 from derivations.readers.elaborate.sorts import Shape
 from derivations.readers.math.names import label
@@ -52,6 +53,8 @@ class Elaborator(Context):
                 return Value(self.site(Part.NUMBER, node, rational(value_of(node.text))))
             case Kind.NAME:
                 return symbols.named(self, node)
+            case Kind.SUM | Kind.PRODUCT if filled := self.without_dots(node):
+                return filled
             case Kind.SUM | Kind.SIGNED:
                 values = [self.summand(term, node) for term in (parts if node.kind is Kind.SUM else [node])]
                 return Value(terms.add(value.term for value in values), _widest(values))
@@ -105,6 +108,24 @@ class Elaborator(Context):
         name = "tuple" if set(signs) <= set(", ") else signs
         shape = Shape.MATRIX if node.kind is Kind.TABLE or node.text == r"\otimes" else _widest(values)
         return Value(self.operation(name, *(value.term for value in values)), Shape.NUMBER if is_tuple else shape)
+
+    def without_dots(self, node: Node) -> Value | None:
+        is_sum, fixed = node.kind is Kind.SUM, replace(self, is_editable=False)
+        parts = summands(node) if is_sum else node.parts
+        if parts.count(DOTS) != 1:
+            return None
+        values = [
+            fixed.summand(p, node) if is_sum else fixed.value(p)
+            for p, own in zip(node.parts, parts, strict=True)
+            if own != DOTS
+        ]
+        written, place = [as_printed(value.term) for value in values], parts.index(DOTS)
+        if not is_sum and _widest(values) is not Shape.NUMBER:
+            return None
+        if not (filled := dots.filled_in("sum" if is_sum else "product", written[:place], written[place:])):
+            return None
+        self.notes.remarks[f"{node} is {show(meaning(filled))}"] = None
+        return Value(filled, _widest(values))
 
     def summand(self, term: Node, whole: Node) -> Value:
         body, sign = (term.parts[0], term.text) if term.kind is Kind.SIGNED else (term, "+")

@@ -94,7 +94,8 @@ class _Row:
             elif (sign := self.rest.pop(0)).text in _TIMES:
                 dots += f" {sign.text}"
             else:
-                left, right = _product(factors), self.divisor() if sign.text == "/" else self.take(self.run())
+                left = _product(factors)
+                right = self.divisor(left.kind is Kind.NUMBER) if sign.text == "/" else self.take(self.run())
                 kind = Kind.FRACTION if sign.text == "/" else Kind.INFIX
                 factors = [Node(kind, sign.text, (left, right), [*left.tokens, *sign.tokens, *right.tokens])]
         return _product(factors, dots.strip())
@@ -104,14 +105,22 @@ class _Row:
         ends = (k for k, part in enumerate(self.rest) if k and part.kind in (Kind.SIGN, Kind.EVALUATED, *stops))
         return next(ends, len(self.rest))
 
-    def divisor(self) -> Node:
+    def divisor(self, is_of_a_number: bool) -> Node:
         first = self.factor()
         if self.next.kind in (Kind.BLANK, Kind.SIGN, Kind.EVALUATED):
             return first
+        is_monomial = all(core(part).kind is Kind.NAME for part in self.rest[: self.run()])
+        if first.kind is Kind.NUMBER and is_monomial and not is_of_a_number:  # nobody writes x/2y for xy/2
+            return (
+                first if self.choices.unusually(f"`{self.whole}` divides by {first} alone") else self.all_below(first)
+            )
         question = (
             rf"`{self.whole}` may divide by all that follows the `/`, or by one factor; add brackets or write `\frac`"
         )
-        return _product([first, self.take(self.run())]) if self.choices.either(question) else first
+        return self.all_below(first) if self.choices.either(question) else first
+
+    def all_below(self, first: Node) -> Node:
+        return _product([first, self.take(self.run())])
 
     def factor(self) -> Node:
         part = self.rest.pop(0)
@@ -225,7 +234,7 @@ class _Row:
             operand = _product([operand, self.take(self.run(Kind.PREFIX))])
         is_divided = self.next.is_a(Kind.SIGN, "/") and self.rest[1:] and self.rest[1].kind is not Kind.PREFIX
         if is_divided and self.choices.either(question + " "):
-            slash, below = self.rest.pop(0), self.divisor()
+            slash, below = self.rest.pop(0), self.divisor(operand.kind is Kind.NUMBER)
             operand = Node(Kind.FRACTION, "/", (operand, below), [*operand.tokens, *slash.tokens, *below.tokens])
         return joined(Kind.APPLIED, prefix, operand)
 

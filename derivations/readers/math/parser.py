@@ -152,6 +152,9 @@ class _Parser:
             return node
         if node.kind is Kind.POWER and sign == "_":
             return Node(Kind.POWER, "", (self.scripted(node.parts[0], sign, script, span), node.parts[1]), span)
+        if sign == "^" and script.kind is Kind.SYMBOL and re.fullmatch(r"\* ?\d", script.text):  # a star, then a power
+            star, power = Node(Kind.SYMBOL, "*", (), script.tokens[:1]), parse(script.tokens[1:])
+            return Node(Kind.POWER, "", (self.scripted(node, sign, star, span), power), span)
         if node.kind is Kind.NAME and (name := name_with(node, sign, script)):
             return Node(Kind.NAME, name.text, name.parts, span)
         if sign in "'!":

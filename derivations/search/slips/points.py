@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
 from random import Random
-from dataclasses import dataclass
 
 from derivations.kernel import terms
 from derivations.kernel.claims import Claim, RejectedError

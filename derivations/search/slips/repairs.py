@@ -17,6 +17,7 @@ from derivations.search.slips.points import Points
 
 MOST_EDITS = 1_500
 MOST_RIVALS = 6
+_ALGEBRA = ("add", "mul", "div", "pow", "exp", "log", "sum")
 
 
 def likely_repairs(points: Points) -> list[Edit]:
@@ -175,9 +176,7 @@ def has_same_quantities(shows: Term) -> bool:
 
 
 def is_plain_algebra(points: Points) -> bool:
-    """An equation between two sides made of the same quantities, which fails wherever it is tried."""
+    """Its two sides are formulas in the same quantities, and it fails wherever it is tried."""
     shows = points.shows
-    is_rich = shows.op == "==" and all(
-        side.op in ("add", "mul", "div", "pow", "exp", "log", "sum") for side in shows.args
-    )
+    is_rich = terms.is_comparison(shows) and all(side.op in _ALGEBRA for side in shows.args)
     return is_rich and points.reading.is_bare_algebra and points.failures == 1 and has_same_quantities(shows)

@@ -11,7 +11,21 @@ from derivations.kernel import polynomials as poly
 from derivations.kernel.calculus import derivative
 from derivations.kernel.context import Context, context_of
 from derivations.kernel.polynomials import Monomial, Poly, monomial_term, term_of
-from derivations.kernel.terms import ONE, ZERO, Term, add, exp, log, mentions, mul, num, substitute, subterms
+from derivations.kernel.terms import (
+    ONE,
+    ZERO,
+    Term,
+    add,
+    exp,
+    log,
+    mentions,
+    mul,
+    num,
+    ordered,
+    substitute,
+    subterms,
+    variables,
+)
 from derivations.search.tactics.shapes import coefficient
 
 HIGHEST_MOMENT = 4
@@ -116,12 +130,13 @@ def binomial_form(context: Context, body: Term, i: Term, n: Term) -> tuple[Term,
     factors = list(_factors(body, 1))
     if not any(f.op == "binomial" for f, _ in factors):
         return None
+    count = next((v for v in ordered(variables(n)) if slope_of(context, n, v) is ONE), None)
     xs: list[Term] = []
     ys: list[Term] = []
     for f, sign in factors:
         if f.op in ("pow", "exp") and mentions(f.args[-1], i):
             in_i = slope_of(context, f.args[-1], i)
-            in_n = term_of(coefficient(context.poly(f.args[-1]), ((n, 1),))) if n.op == "var" else ZERO
+            in_n = term_of(coefficient(context.poly(f.args[-1]), ((count, 1),))) if count else ZERO
             if in_i is None:
                 return None
             for side, exponent in ((xs, sign * (in_i + in_n)), (ys, sign * in_n)):

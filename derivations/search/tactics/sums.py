@@ -28,6 +28,7 @@ MOST_BOUNDS = 14
 _LOOKING_INSIDE = (
     *("as_numbers", "at_once", "bound_terms", "bounds", "compare"),
     *("align", "by_parts", "evaluate", "integrals", "products", "running_totals", "swapped", "telescopes"),
+    *("reindexed", "cancelled_in_turn"),
 )
 
 
