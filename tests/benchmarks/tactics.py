@@ -1,9 +1,9 @@
 """What each tactic earns: `python tests/benchmarks/tactics.py TARGET...`, with the targets of `derivations check`.
 
-A step in which a tactic had any effect is checked again without it, until one of them loses its verdict.
-All runs in this process, under no timeout.
+A decided step in which a tactic had any effect is checked again without it, until one of them loses its verdict.
 """
 
+import os
 import sys
 from collections import Counter
 from functools import wraps
@@ -11,62 +11,78 @@ from functools import wraps
 from derivations.audit.runner import Runner
 from derivations.audit.targets import audit
 from derivations.audit.tasks import Outcome
-from derivations.audit.workers import Done, Draft
+from derivations.audit.workers import Draft, Pool
 from derivations.search.engine import DeadEndError
 from derivations.search.prover import TACTICS
+
+TIMEOUT = 15
+effective, left_out = set(), set()  # in the worker, for the step at hand
+
+
+def name_of(tactic):
+    return f"{tactic.__module__.rpartition('.')[2]}.{tactic.__name__}"
+
+
+def watched(tactic):
+    name = name_of(tactic)
+
+    @wraps(tactic)
+    def run(*args):
+        try:
+            proof = None if name in left_out else tactic(*args)
+        except DeadEndError:
+            effective.add(name)
+            raise
+        effective.update([name] if proof else [])
+        return proof
+
+    return run
+
+
+def trial(task):
+    function, item, without = task
+    effective.clear()
+    left_out.clear()
+    left_out.update(without)
+    value = function(item)
+    return value.value if isinstance(value, Draft) else value, effective
+
+
+def verdict(value):
+    step = (value.helped or value.step) if isinstance(value, Outcome) else value
+    return step.verdict if step else "open"
 
 
 class Ablation(Runner):
     def __init__(self):
         super().__init__(cache=False)
-        self.names, self.effects, self.losses = [], Counter(), {}
-        self.effective, self.left_out = set(), None
+        self.pool, self.effects, self.losses = Pool(trial, 1, TIMEOUT), Counter(), {}
+        self._pools.append(self.pool)
 
-    def watched(self, tactic):
-        name = f"{tactic.__module__.rpartition('.')[2]}.{tactic.__name__}"
-        self.names.append(name)
-
-        @wraps(tactic)
-        def run(*args):
-            try:
-                proof = None if name == self.left_out else tactic(*args)
-            except DeadEndError:
-                self.effective.add(name)
-                raise
-            self.effective.update([name] if proof else [])
-            return proof
-
-        return run
-
-    def outcome(self, function, item, without=None):
-        self.effective, self.left_out = set(), without
-        value = function(item)
-        return value.improve() or value.value if isinstance(value, Draft) else value
+    def attempt(self, function, item, *without):
+        (done,) = self.pool.map([(function, item, without)])
+        value, names = done.value or (None, set())
+        return done._replace(item=item, value=value), names
 
     def map(self, function, items, count=None):
         for item in items:
-            value = self.outcome(function, item)
-            self.effects.update(self.effective)
-            for name in sorted(self.effective - self.losses.keys()):
-                before, after = verdict(value), verdict(self.outcome(function, item, without=name))
-                if before not in (after, "open"):
-                    self.losses[name] = f"without it, one that is {before} is {after}"
-            yield Done(item, value, 0.0)
-
-
-def verdict(value):
-    step = value.helped or value.step if isinstance(value, Outcome) else value
-    return step.verdict if step else "open"
+            done, names = self.attempt(function, item)
+            if (before := verdict(done.value)) != "open":
+                self.effects.update(names)
+                for name in sorted(names - self.losses.keys()):
+                    if (after := verdict(self.attempt(function, item, name)[0].value)) != before:
+                        self.losses[name] = f"without it, one that is {before} is {after}"
+            yield done
 
 
 def main(targets):
-    sys.setrecursionlimit(5_000)
+    os.environ["DERIVATIONS_WORKERS"] = "fork"  # The worker inherits the watched tactics.
+    TACTICS[:] = [row._replace(tactic=watched(row.tactic)) for row in TACTICS]
     with Ablation() as ablation:
-        TACTICS[:] = [row._replace(tactic=ablation.watched(row.tactic)) for row in TACTICS]
-        print(f"{sum(1 for _ in audit(targets, ablation))} results")
-    for name in ablation.names:
+        print(dict(Counter(str(result.verdict) for result in audit(targets, ablation))))
+    for name in (name_of(row.tactic) for row in TACTICS):
         print(f"{name:32} {ablation.effects[name]:5} steps  {ablation.losses.get(name, 'none needs it')}")
-    print(f"{len(ablation.losses)} of {len(ablation.names)} tactics are needed")
+    print(f"{len(ablation.losses)} of {len(TACTICS)} tactics are needed")
 
 
 if __name__ == "__main__":
