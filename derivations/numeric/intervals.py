@@ -275,6 +275,5 @@ def truth(formula: Term, atom: Callable[[Term], bool | None]) -> bool | None:
 
 def verdict(relation: str, gap: Interval) -> bool | None:
     """Whether left `relation` right holds, given the range of left - right."""
-    signs = {"<": gap.low < 0, "=": gap.contains(0), ">": gap.high > 0}
-    outcomes = {(sign != "=" if relation == "!=" else sign in relation) for sign, met in signs.items() if met}
-    return outcomes.pop() if len(outcomes) == 1 else None
+    holds, fails = _signs(gap) & SIGNS_OF[relation], _signs(gap) & ~SIGNS_OF[relation]
+    return None if bool(holds) == bool(fails) else bool(holds)
