@@ -29,7 +29,6 @@ from derivations.readers.math.tree import (
 )
 from derivations.readers.prose.clauses import Clause, clauses
 from derivations.readers.prose.sets import condition
-from derivations.readers.tex.tokens import UnreadError
 from derivations.theory.readings import Meaning, Part
 
 _FOLDS = {r"\sum": "sum", r"\prod": "product"}
@@ -52,7 +51,9 @@ def big_operator(at: Context, prefix: Node, body: Node) -> Value:
         scripts = [at.term(script) for script in prefix.parts if script]
         return Value(at.operation(prefix.text[1:], *scripts, replace(at, is_editable=False).term(body)))
     if prefix.text in _FOLDS:
-        return _fold(at, _FOLDS[prefix.text], ranges, conditions, body)
+        value = _fold(at, _FOLDS[prefix.text], ranges, conditions, body)
+        if prefix.text == r"\sum" or value.shape is Shape.NUMBER:  # the kernel's products commute
+            return value
     if prefix.text not in _EXTREMA:
         inner, variables, where = quantified(replace(at, is_editable=False), prefix, body)
         value = inner.value(body)
@@ -95,10 +96,6 @@ def _bind(at: Context, ranges: list[Range], conditions: list[Node]) -> tuple[Con
 def _fold(at: Context, op: str, ranges: list[Range], conditions: list[Node], body: Node) -> Value:
     if not ranges:
         value, fixed = at.value(body), replace(at, is_editable=False)
-        if op == "product" and value.shape is not Shape.NUMBER:
-            raise UnreadError(
-                "a product of matrices over an index is not read", body.tokens[0] if body.tokens else None
-            )
         kept = terms.all_of(*map(fixed.formula, conditions))
         return value._replace(term=terms.make("if", kept, value.term, int(op == "product"))) if conditions else value
     (name, low, high, members), index = ranges[0], at.variable(ranges[0].name, INTEGER)

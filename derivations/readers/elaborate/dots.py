@@ -16,7 +16,7 @@ _Change = tuple[Term, Term]  # a part of one term, and what stands there in anot
 
 
 class Run(NamedTuple):
-    """The term as its variable goes from `first` to `last`. It accounts for so many of those written before the dots."""
+    """The term as its variable goes from `first` to `last`. So many of those before the dots fit it."""
 
     variable: Term
     term: Term

@@ -72,6 +72,9 @@ def has_index_above(at: Context, name: Node, script: Node) -> bool:
         return is_simple or is_order
     if is_label or (is_order and script.parts[0].kind in (Kind.NAME, Kind.NUMBER, Kind.LIST)):
         return True
+    unknown = [key for key in keys_in(script) if not at.scope.is_known(key) and key not in at.sorts.indices]
+    if any(key[0].isupper() and key not in ("N", "T", "K", "M", "L") for key in unknown):
+        at.group.choices.misgiving = f"the superscript of `{name}` may be a label"
     may_be = is_simple and bool(keys_in(script) & INDEX_LETTERS) and not at.scope.is_known(name.key)
     return may_be and bool(at.group.choices.unusually(f"the superscripts of `{name}` are indices"))
 

@@ -38,7 +38,7 @@ def commands(names: str) -> frozenset[str]:
 OTHER_RELATIONS = commands(
     "in notin subset subseteq supset supseteq subsetneq sim simeq approx cong equiv propto asymp lesssim gtrsim ll gg "
     "prec preceq succ succeq to mapsto gets doteq perp nleq ngeq not lessapprox gtrapprox downarrow uparrow ni "
-    "nearrow searrow leftrightarrow rightsquigarrow nmid"
+    "nearrow searrow leftrightarrow rightsquigarrow nmid nless ngtr nsubseteq supsetneq sqsubseteq"
 )
 RELATIONS = frozenset((*COMPARISONS, DEFINES, DEFINED_AS, *OTHER_RELATIONS))
 FUNCTIONS = commands("log ln lg exp sin cos tan cot sec csc sinh cosh tanh coth arctan arcsin arccos")
@@ -63,7 +63,7 @@ _SYNONYMS = {
         r"\frac": "tfrac dfrac cfrac nicefrac sfrac",
         r"\binom": "tbinom dbinom",
         r"\cdot": "times cdotp bullet centerdot",
-        r"\vec": "overrightarrow",
+        r"\vec": "overrightarrow Vec",
         r"\preceq": "preccurlyeq",
         r"\succeq": "succcurlyeq",
         r"\setminus": "backslash smallsetminus",
@@ -76,9 +76,14 @@ _SYNONYMS = {
         r"\approx": "approxeq thickapprox",
         "*": "ast star",
         r"\dots": "ldots cdots dotsc dotsb dotsm dotso dotsi hdots vdots ddots",
-        r"\hat": "widehat",
-        r"\tilde": "widetilde",
-        r"\bar": "overline",
+        r"\hat": "widehat Hat",
+        r"\tilde": "widetilde Tilde",
+        r"\bar": "overline Bar widebar",
+        r"\dot": "Dot",
+        r"\check": "Check widecheck",
+        r"\propto": "varpropto",
+        r"\bigcup": "bigsqcup biguplus coprod",
+        ",": "atop",
         r"\{": "lbrace",
         r"\}": "rbrace",
         "(": "lparen",
@@ -102,7 +107,7 @@ _SYNONYMS = {
         r"\\": "cr newline",
         GAP: "qquad triangleright blacktriangleright",
         r"\mid": "shortmid",
-        **{WORD + name: name for name in ("det", "dim", "deg", "gcd", "arg", "ker", "Re", "Im")},
+        **{WORD + name: name for name in ("det", "dim", "deg", "gcd", "arg", "ker", "Re", "Im", "angle", "hom")},
     }.items()
     for other in others.split()
 }
@@ -112,11 +117,12 @@ _SILENT = {SPACE, PARAGRAPH, "~"} | commands(
     "IEEEnonumber IEEEyesnumber IEEEyessubnumber IEEEnosubnumber allowbreak nobreak displaybreak thinspace enspace "
     "medspace thickspace negthinspace negmedspace hfill strut mathstrut small footnotesize scriptsize normalsize "
     "relax xspace protect blacksquare square Box it therefore IEEEQEDhere hfil large Large tiny allowdisplaybreaks "
-    "- LARGE huge centering noindent indent linebreak enskip boldmath unboldmath tt em sl normalfont checkmark"
+    "- LARGE huge centering noindent indent linebreak enskip boldmath unboldmath tt em sl normalfont checkmark "
+    "sc sffamily rmfamily itshape bfseries upshape hline"
 )
 _DISCARDS = {  # with the number of arguments that go too
     **dict.fromkeys(commands("label tag phantom vphantom hphantom hspace vspace mspace color textcolor noalign"), 1),
-    **dict.fromkeys(commands("stepcounter refstepcounter footnote"), 1),
+    **dict.fromkeys(commands("stepcounter refstepcounter footnote index eqref ref cref cite marginpar"), 1),
     **dict.fromkeys(commands("IEEEeqnarraymulticol multicolumn addtocounter setcounter setlength rule"), 2),
 }
 _BOXES = {r"\scalebox": 1, r"\resizebox": 2, r"\adjustbox": 1}  # the arguments before the formula
@@ -170,7 +176,7 @@ def is_letter(text: str) -> bool:
 
 def spelled_plainly(tokens: Tokens) -> list[Token]:
     _check_braces(tokens)
-    return _with_words(_joined(_stripped(_unwrapped(tokens))))
+    return _with_words(_joined(_stripped(_fractions_braced(_unwrapped(tokens)))))
 
 
 def _unwrapped(tokens: Tokens) -> list[Token]:
@@ -180,6 +186,26 @@ def _unwrapped(tokens: Tokens) -> list[Token]:
         is_wrapped = token.text == "}" and [t.text for t in out[-3:-1]] == [r"\ensuremath", "{"]
         out[-3 * is_wrapped or len(out) :] = [out[-1] if is_wrapped else token]
     return out
+
+
+def _fractions_braced(tokens: list[Token]) -> list[Token]:
+    r"""`\over` reaches to the ends of its group, which may also be a `\left(…\right)` or a cell."""
+    for position in reversed([k for k, token in enumerate(tokens) if token.text in (r"\over", r"\choose")]):
+        start, end = (_edge(tokens, position, step) for step in (-1, 1))
+        if start < 0 or tokens[start].text != "{":
+            start += 2 if start >= 0 and tokens[start].text == r"\left" else 1
+            tokens = [*tokens[:start], *_braced(tokens[start:end], tokens[position]), *tokens[end:]]
+    return tokens
+
+
+def _edge(tokens: Tokens, position: int, step: int) -> int:
+    depth = 0
+    while 0 <= (position := position + step) < len(tokens):
+        text = tokens[position].text.partition("{")[0] or "{"
+        depth += step * ((text in ("{", r"\left", r"\begin")) - (text in ("}", r"\right", r"\end")))
+        if depth < 0 or (depth == 0 and text in ("&", r"\\")):
+            break
+    return position
 
 
 def _check_braces(tokens: Tokens) -> None:
@@ -235,8 +261,14 @@ def _next(tokens: Tokens, position: int, previous: str) -> tuple[list[Token], in
         return _stripped([token for token in inside if token.text != "$"]), after
     if table := _TABLE.fullmatch(text):
         return [token.respelt(f"\\{table[1]}{{{table[2]}}}")], after
-    if text in ("^", "_") and previous in (r"\to", r"\sim", r"\approx", r"\lesssim", r"\gtrsim"):
+    if text in ("^", "_") and previous in OTHER_RELATIONS:
         return [], _with_arguments(token, tokens, after)[1]
+    if (text in COMPARISONS or text == r"\cdot") and _characters(tokens[after:]).lstrip().startswith("_"):
+        # A subscript makes another sign of it: "with high probability", or a product along one mode.
+        return [token.respelt(r"\circ" if text == r"\cdot" else r"\asymp")], after
+    if text == "_" and previous == r"\circ":
+        inside, after = argument(tokens, after)
+        return [*_braced(_stripped(inside), token), token.respelt(previous)], after
     if text in (r"\cup", r"\cap", r"\otimes", r"\vee") and _characters(tokens[after:]).lstrip().startswith("_"):
         return [token.respelt(r"\big" + text[1:])], after
     if text in ("^", "_") and previous in COMPARISONS:
@@ -378,6 +410,7 @@ def _lettering(font: Token, inside: Tokens) -> list[Token]:
         return [t.respelt(wrap % t.text) if _is_bare_letter(t.text) else t for t in letters]
     word = said.strip() if font.text in _UPRIGHT else said
     joined = re.sub(r"\\[,;!]|\\math(rm|sf|it)|\\text(rm|sf|up)?| ", "", said)
+    word = word.removesuffix(".") if word == "const." else word
     word = joined if font.text == r"\operatorname" or joined in ("argmin", "argmax") else word
     if "\\" + word in FUNCTIONS | LIMITS | {r"\Pr"}:
         return [font.respelt(_SYNONYMS.get("\\" + word, "\\" + word))]

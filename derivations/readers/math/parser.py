@@ -112,6 +112,8 @@ class _Parser:
         start = self.position
         if self.next not in _TERM_SIGNS:
             return self.row()
+        if self.tokens[self.position + 1 :] and self.tokens[self.position + 1].text in (*CLOSERS, r"\mid", ","):
+            return self.node(start, Kind.SYMBOL, self.take())  # the name of an outcome, as in P(+ | D)
         self.descend()
         signed = self.node(start, Kind.SIGNED, self.take(), self.term())
         self.depth -= 1

@@ -148,7 +148,7 @@ def _is_random(part: Term) -> bool:
 def _symbolic_factor(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
     if site.part is Part.TERM:
         sign, rest = _signed(site.text)
-        for other, text in ((other, text) for other, text in symbols.items() if other.op != "call"):
+        for other, text in ((other, text) for other, text in symbols.items() if "(" not in text):
             yield other * part, f"{sign} {text} {rest}".strip()
             if part.op != "mul" or other not in part.args:  # a factor that is dropped is most often bounded by 1
                 yield part / other, rf"{sign} \frac{{{rest}}}{{{text}}}".strip()

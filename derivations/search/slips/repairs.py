@@ -11,7 +11,6 @@ from flint import fmpq
 from derivations.kernel import terms
 from derivations.kernel.terms import BINDERS, OUTCOME, IllFormedError, Term
 from derivations.rewriting import with_rationals
-from derivations.search.slips.bearing import unknowns
 from derivations.search.slips.edits import Change, Edit, edits
 from derivations.search.slips.points import Points
 
@@ -160,14 +159,22 @@ def _flattened(term: Term) -> list[Term]:
 
 
 def quantities(term: Term) -> set[object]:
-    """The unknowns of its algebra: variables, and the largest parts whose value is no matter of arithmetic."""
+    """The unknowns of its algebra: variables, and the largest parts whose value is no matter of arithmetic.
+
+    One that a sum runs over counts together with its range, since it may be known on a part of that.
+    """
     if term.op in ("var", "entry", "call", "expect", "probability", "sup", "inf"):
         return {term}
-    found = set[object]().union(*map(quantities, term.args))
     if term.op not in BINDERS:
-        return found
-    running = {q for q in found if isinstance(q, Term) and terms.mentions(q, term.variable)}
-    return (found - running) | {(q.op, unknowns(q).symbols - {term.variable.data}) for q in running - {term.variable}}
+        return set[object]().union(*map(quantities, term.args))
+    index, limits = terms.var(f"·{_depth(term)}", term.variable.sort), term.args[BINDERS[term.op] :]
+    found = quantities(terms.body_at(term, index)) - {index}
+    running = {(q, *limits) if isinstance(q, Term) and index in q.free else q for q in found}
+    return running.union(*map(quantities, limits))
+
+
+def _depth(term: Term) -> int:
+    return (term.op in BINDERS) + max((_depth(arg) for arg in term.args if arg.has_binder), default=0)
 
 
 def has_same_quantities(shows: Term) -> bool:

@@ -122,3 +122,17 @@ def test_an_operation_is_a_function_of_its_arguments_and_not_of_its_print():
 )
 def test_the_text_and_other_uses_tell_a_call_from_a_product(prose, op):
     assert term_of("u(x + 1)", prose).op == op
+
+
+@pytest.mark.parametrize(
+    ("typed", "plainly"),
+    [
+        (r"a \left( K \over r \right)", r"a \left( \frac{K}{r} \right)"),
+        (r"\begin{cases} 1 \over 2 & x > 0 \end{cases}", r"\begin{cases} \frac12 & x > 0 \end{cases}"),
+        (r"\sum_{i > 0 \atop i < n} \Tilde{x}_i \index{sum}", r"\sum_{i > 0, i < n} \tilde{x}_i"),
+        (r"\gamma^{*2}", r"{\gamma^*}^2"),
+        (r"a \le_p b", r"a \asymp b"),
+    ],
+)
+def test_rarer_spellings(typed, plainly):
+    assert tree(typed) == tree(plainly)
