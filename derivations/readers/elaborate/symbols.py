@@ -141,7 +141,8 @@ def called(at: Context, call: Node) -> Value:
     extra = [] if is_power or not above else [unbracketed(above)]
     indices = [_index(at, index) for index in (*name.parts, *extra)]
     suffix = "_" * bool(name.parts) + "^" * bool(extra) + ("·" if indices else "()")
-    value = Value(_unknown(at, name, suffix, [*indices, *arguments_of(at, call)]), at.sorts.shape(name))
+    shape = Shape.NUMBER if call.parts[1].parts[0].kind is Kind.GIVEN else at.sorts.shape(name)  # a density
+    value = Value(_unknown(at, name, suffix, [*indices, *arguments_of(at, call)]), shape)
     if not extra:
         given = arguments(call.parts[1].parts[0])
         value = _written_out(at, name, name.parts, given, value) or _derived(at, name, given, value) or value

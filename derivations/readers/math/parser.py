@@ -231,7 +231,10 @@ class _Parser:
             raise UnreadError(f"unbalanced brackets: this `{opener}` is never closed", self.tokens[start])
         if f"{opener} {self.next}" not in _PAIRS:
             self.fail(f"unbalanced brackets: `{opener}` is closed by `{self.next}`")
-        return self.node(start, Kind.BRACKET, f"{opener} {self.take()}", inside)
+        pair = f"{opener} {self.take()}"
+        if opener == r"\lvert" and inside.is_a(Kind.BRACKET, pair):
+            return self.node(start, Kind.BRACKET, r"\lVert \rVert", *inside.parts)
+        return self.node(start, Kind.BRACKET, pair, inside)
 
     def table(self) -> Node:
         start, name = self.position, self.take()[7:-1]

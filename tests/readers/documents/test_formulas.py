@@ -4,7 +4,7 @@ import pytest
 
 from derivations.printing import show
 from derivations.readers.text import Reader
-from tests.readers.reading import readings, renamed, steps_of
+from tests.readers.reading import readings, renamed, steps_of, tree
 
 
 def step_of(latex, prose="We have"):
@@ -131,6 +131,7 @@ def test_the_text_and_other_uses_tell_a_call_from_a_product(prose, op):
         (r"\begin{cases} 1 \over 2 & x > 0 \end{cases}", r"\begin{cases} \frac12 & x > 0 \end{cases}"),
         (r"\sum_{i > 0 \atop i < n} \Tilde{x}_i \index{sum}", r"\sum_{i > 0, i < n} \tilde{x}_i"),
         (r"\gamma^{*2}", r"{\gamma^*}^2"),
+        (r"\lvert\lvert x \rvert\rvert^2", r"\|x\|^2"),
         (r"a \le_p b", r"a \asymp b"),
     ],
 )
