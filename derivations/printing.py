@@ -6,11 +6,27 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
 from derivations.kernel.operators import OPERATORS
-from derivations.kernel.terms import HALF, INTEGER, ONE, RELATIONS, TRUE, ZERO, Term, is_number, num, rebuilt, var
+from derivations.kernel.terms import (
+    HALF,
+    INTEGER,
+    ONE,
+    RELATIONS,
+    TRUE,
+    ZERO,
+    Term,
+    body_at,
+    is_number,
+    mentions,
+    num,
+    rebuilt,
+    var,
+)
 
 # How tightly each form binds.
 _LOGIC, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(7)
-_NAMES = {"sum": "Sum", "product": "Product"} | {op: row.text[0] for op, row in OPERATORS.items() if row.text}
+_NAMES = {"sum": "Sum", "product": "Product", "integral": "Integral"}
+_NAMES |= {op: row.text[0] for op, row in OPERATORS.items() if row.text}
+_SIDES = {"limit": "", "right_limit": ", '+'", "left_limit": ", '-'"}
 _DECIMAL = re.compile(r"(?<![\w.])(?=\d*[.eE])\d{0,40}(?:\.\d{1,40})?(?<=\d)(?:[eE][-+]?\d{1,3})?(?![\w.])", re.ASCII)
 
 
@@ -49,6 +65,13 @@ def pieces(term: Term) -> list[tuple[Term, Term]]:
     return [(term.then, term.condition), *pieces(term.otherwise)] if term.op == "if" else [(term, TRUE)]
 
 
+def at_own_variable(derivative: Term) -> Term | None:
+    """Its body in terms of its point, if that is a variable in which it can be said to be taken."""
+    x, body, point = derivative.args
+    is_plain = point is x or (point.op == "var" and point.sort == x.sort and not mentions(body, point))
+    return body_at(derivative, point) if is_plain else None
+
+
 def _inside(term: Term, level: int) -> str:
     text, binds = _shown(term)
     return text if binds >= level else f"({text})"
@@ -65,6 +88,8 @@ def _shown(term: Term) -> tuple[str, int]:
             return term.data.name, _ATOM
         case "pi" | "oo":
             return op, _ATOM
+        case "-oo":
+            return op, _PRODUCT
         case "add":
             text = _inside(args[0], _SUM)
             for arg in args[1:]:
@@ -80,9 +105,16 @@ def _shown(term: Term) -> tuple[str, int]:
             return f"{_inside(args[0], _ATOM)}**{_inside(args[1], _ATOM)}", _POWER
         case "entry":
             return f"{term.data.name}[{show(args[0])}]", _ATOM
-        case "sum" | "product":
+        case "sum" | "product" | "integral":
             index, body, low, high = map(show, args)
             return f"{_NAMES[op]}({body}, ({index}, {low}, {high}))", _ATOM
+        case "derivative" if (own := at_own_variable(term)) is not None:
+            return f"Derivative({show(own)}, {show(term.point)})", _ATOM
+        case "derivative":
+            x, body, point = map(show, args)
+            return f"Subs(Derivative({body}, {x}), {x}, {point})", _ATOM
+        case "limit" | "right_limit" | "left_limit":
+            return f"Limit({show(term.body)}, {show(term.variable)}, {show(term.point)}{_SIDES[op]})", _ATOM
         case "sup" | "inf":
             return f"{op}({show(args[1])} for {show(args[0])}{_such_that(args[2])})", _ATOM
         case "expect":

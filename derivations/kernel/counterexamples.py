@@ -163,7 +163,11 @@ class Point:
 
     def disproved(self, formula: Term) -> bool:
         given = self._definitions(ground := self.ground(formula))
-        return self._proved(Claim(given, terms.negation(ground))) or self._proved(Claim((*given, ground), terms.FALSE))
+        if self._proved(Claim(given, terms.negation(ground))):
+            return True
+        # It is no fault of an integral that its body has no value at one point, nor of a limit on one side.
+        is_calculus = any(t.op in terms.CALCULUS for t in subterms(ground))
+        return not is_calculus and self._proved(Claim((*given, ground), terms.FALSE))
 
     def _meets_each(self, formula: Term) -> bool | None:
         """A hypothesis on all integers from some point on: one by one through the tables, then on the tails."""
@@ -214,7 +218,7 @@ class Point:
         evaluator = PointEvaluator(self)
 
         def visit(t: Term, far: dict[Term, int]) -> Term:
-            if t.args and terms.is_number(t) and not t.free:
+            if t.args and terms.is_number(t) and not t.free and t.op not in terms.CALCULUS:
                 with suppress(ArithmeticError):
                     if t.op == "entry":
                         return visit(self.entry(t.data, int(evaluator.integer(t.index, t))), far)

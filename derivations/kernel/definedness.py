@@ -4,23 +4,29 @@ from functools import lru_cache
 
 from derivations.kernel.operators import OPERATORS
 from derivations.kernel.terms import (
+    FALSE,
     INFINITY,
+    LIMITS,
     TRUE,
     Term,
     all_of,
+    between,
     body_at,
     conjuncts,
+    eq,
     forall,
     fresh,
     implies,
     in_range,
     is_integer,
     make,
+    mentions,
     negation,
     plainly_integer,
+    precedes,
 )
 
-__all__ = ["defined", "is_integer", "plainly_integer"]
+__all__ = ["defined", "eventually", "is_integer", "plainly_integer", "throughout"]
 
 
 @lru_cache(maxsize=4096)
@@ -51,6 +57,17 @@ def defined(term: Term) -> Term:
             return all_of(*inside, make("converges", term))
         case "sum" | "product":
             return _defined_fold(term)
+        case "integral":
+            x = fresh(term.variable, term)
+            within = throughout(x, term.low, term.high, defined(body_at(term, x)))
+            return all_of(defined(term.low), defined(term.high), within, make("converges", term))
+        case "derivative":
+            # Of the points around, it asks only what a derivative of a higher order needs: that the lower one exists.
+            around = (eventually("limit", term.variable, c, term.point) for c in _existence(defined(term.body)))
+            return all_of(defined(term.point), defined(body_at(term, term.point)), *around, make("converges", term))
+        case _ if op in LIMITS:
+            around = (eventually(op, term.variable, c, term.point) for c in conjuncts(defined(term.body)))
+            return all_of(defined(term.point), *around, make("converges", term))
     return all_of(*map(defined, args), _domain(term))
 
 
@@ -61,6 +78,26 @@ def _defined_fold(fold: Term) -> Term:
     if high is INFINITY:
         return all_of(defined(low), is_integer(low), terms, make("converges", fold))
     return all_of(defined(low), defined(high), is_integer(low), is_integer(high), terms)
+
+
+def throughout(x: Term, low: Term, high: Term, conditions: Term, strictly: bool = True) -> Term:
+    """The conditions hold at each x between two limits, whichever is the larger. Neither may mention x."""
+    upwards, downwards = precedes(low, high, strictly), precedes(high, low)
+    guards = [between(x, low, high, strictly)] * (upwards is not FALSE)
+    guards += [all_of(downwards, between(x, high, low, strictly))] * (downwards is not FALSE)
+    return all_of(*(_everywhere(x, guard, conditions) for guard in guards))
+
+
+def eventually(op: str, x: Term, condition: Term, point: Term) -> Term:
+    """The condition holds for all x near enough to the point, on the way of that kind of limit."""
+    return eq(make(op, x, make("if", condition, 1, 0), point), 1) if mentions(condition, x) else condition
+
+
+def _existence(conditions: Term) -> list[Term]:
+    def is_existence(condition: Term) -> bool:
+        return is_existence(condition.args[1]) if condition.op in ("forall", "implies") else condition.op == "converges"
+
+    return list(filter(is_existence, conjuncts(conditions)))
 
 
 def _when(guard: Term, conditions: Term) -> Term:

@@ -14,6 +14,7 @@ from typing import Any
 
 from flint import arb, ctx, fmpq, fmpz
 
+from derivations.kernel.analysis.values import calculus_value
 from derivations.kernel.numbers import (
     EXACT_BITS,
     Number,
@@ -31,7 +32,7 @@ from derivations.kernel.operators import OPERATORS, Operator
 from derivations.kernel.operators.rows import everywhere
 from derivations.kernel.precision import precision
 from derivations.kernel.tails import Tail
-from derivations.kernel.terms import INFINITY, RELATIONS, Term, is_number, make, subterms, var
+from derivations.kernel.terms import CALCULUS, INFINITY, RELATIONS, Term, is_number, make, subterms, var
 
 __all__ = [
     "EXACT_BITS",
@@ -103,6 +104,10 @@ class Evaluator:
         """The value of a term, or the truth of a formula, that arithmetic alone does not give."""
         if term.op == "sum":
             return self._series(term)
+        if term.op in CALCULUS:
+            return calculus_value(self, term)
+        if term.op == "converges" and term.argument.op in CALCULUS:
+            return self.value(term.argument) is not None
         raise OutOfReachError(term)
 
     def each(self, variable: Term, values: Iterable[Any]) -> Generator[Any, None, None]:
@@ -164,7 +169,9 @@ class Evaluator:
 
 
 def precisions(formula: Term) -> tuple[int, ...]:
-    """The error of a series is that of its tail, which more digits only make slower to find."""
+    """The error of a series is that of its tail, which more digits only make slower to find. Quadrature is slow too."""
+    if any(term.op == "integral" for term in subterms(formula)):
+        return 48, 128
     return (64, 256, 1_000) if INFINITY in subterms(formula) else PRECISIONS
 
 

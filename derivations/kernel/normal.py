@@ -19,10 +19,12 @@ from derivations.kernel.polynomials import UNIT, Monomial, Poly, Shared, monomia
 from derivations.kernel.precision import precision
 from derivations.kernel.terms import (
     BINDERS,
+    CALCULUS,
     FALSE,
     FORMULA,
     INFINITY,
     INTEGER,
+    LIMITS,
     ONE,
     OUTCOME,
     PI,
@@ -31,16 +33,19 @@ from derivations.kernel.terms import (
     Term,
     all_of,
     any_of,
+    between,
     fresh,
     implies,
     in_range,
     is_comparison,
+    is_infinite,
     is_number,
     lift,
     make,
     mentions,
     negation,
     ordered,
+    precedes,
     rebuilt,
     substitute,
     var,
@@ -216,8 +221,28 @@ class Normaliser(Algebra):
         new = fresh(var(_BOUND_NAMES.get(old.sort, "v")), binder, sort=old.sort)
         limits = [self.normal(a) for a in binder.args[scope:]]
         binder = rebuilt(binder, [*(substitute(a, {old: new}) for a in binder.args[:scope]), *limits])
-        guard = in_range(new, *limits) if binder.op in ("sum", "product") else binder.condition if scope == 3 else TRUE
-        return binder, self.inside(new, guard, binder.body)
+        return binder, self.inside(new, self._guard(binder), binder.body)
+
+    def _guard(self, binder: Term) -> Term:
+        """A condition on its variable, outside which its body matters neither to its value nor to its existence."""
+        x, _, *ends = binder.args
+        match binder.op:
+            case "sum" | "product":
+                return in_range(x, *ends)
+            case "sup" | "inf":
+                return binder.condition
+            case "integral" if self._in_order(*ends):
+                return between(x, binder.low, binder.high)
+            case "integral" if self._in_order(*ends[::-1]):
+                return between(x, binder.high, binder.low)
+            case "limit" if is_infinite(binder.point):
+                return x >= 1 if binder.point is INFINITY else x <= -1
+            case "limit" | "right_limit" | "left_limit":
+                return make({"limit": "!=", "right_limit": ">", "left_limit": "<"}[binder.op], x, binder.point)
+        return TRUE
+
+    def _in_order(self, low: Term, high: Term) -> bool:
+        return self.formula(precedes(low, high, strictly=False)) is TRUE
 
     def _closed(self, binder: Term) -> Term:
         binder, inner = self.enter(binder)
@@ -235,11 +260,15 @@ class Normaliser(Algebra):
                 return poly.constant(op == "product")
         if (reader := self.reader_of(term)) is not self:
             return reader.poly(term)
-        if op not in ("sum", "expect"):
+        if op not in ("sum", "expect", *CALCULUS):
             return poly.atom(self._closed(term))
+        if op == "integral" and self._in_order(term.high, term.low):
+            if self._in_order(term.low, term.high):
+                return {}
+            return poly.scaled(self.poly(rebuilt(term, (term.variable, term.body, term.high, term.low))), -1)
         term, inner = self.enter(term)
         body = inner.poly(term.body)
-        if len(body) > 1 and (op == "expect" or term.high is INFINITY):
+        if len(body) > 1 and (op != "sum" or term.high is INFINITY):
             # Only finite sums are additive without more ado; a constant factor comes out of all.
             scale, factors = inner.factor(body)
             body = {factors: scale} if scale else {}
@@ -251,8 +280,10 @@ class Normaliser(Algebra):
         # Read afresh, since a sign that holds under the binder may fail where its range is empty.
         fixed = self.poly(monomial_term(tuple(power for power in m if power not in varying)))
         rest = rebuilt(term, (index, term_of(inner.expand(fmpq(1), varying)), *limits))
-        if not varying and not limits:
-            total = UNIT
+        if not varying and term.op in ("expect", "derivative", *LIMITS):
+            total = poly.constant(term.op != "derivative")
+        elif not varying and term.op == "integral":
+            total = {} if any(map(is_infinite, limits)) else self.poly(limits[1] - limits[0])
         elif not varying and limits[1] is not INFINITY and all(map(self.is_integer, limits)):
             total = self.poly(make("max", limits[1] - limits[0] + 1, 0))
         else:
@@ -263,6 +294,9 @@ class Normaliser(Algebra):
     def binder_range(self, term: Term) -> Interval:
         if term.op == "probability":
             return Interval(fmpq(0), fmpq(1), False, False)
+        if term.op in LIMITS or (term.op == "integral" and self._in_order(term.low, term.high)):
+            term, inner = self.enter(term)
+            return OF_SIGNS[inner.sign(inner.poly(term.body)) | NOUGHT]
         if term.op not in ("sum", "product", "expect", "conditional"):
             return EVERYTHING
         if (reader := self.reader_of(term)) is not self:

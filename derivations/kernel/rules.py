@@ -7,7 +7,7 @@ from functools import partial
 from types import MappingProxyType
 
 from derivations.kernel import solver
-from derivations.kernel.calculus import positive_on
+from derivations.kernel.analysis.boxes import positive_on
 from derivations.kernel.claims import Goal, RejectedError
 from derivations.kernel.context import Contexts, context_of
 from derivations.kernel.enclosures import truth

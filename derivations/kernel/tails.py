@@ -56,6 +56,10 @@ class Tail:
     def _at_start(self, power: fmpq, ratio: fmpq | arb) -> arb:
         return self.start**power * arb(ratio) ** self.start
 
+    def _never_rises(self, power: fmpq, ratio: fmpq | arb) -> bool:
+        """Also between the integers."""
+        return bool(ratio * (power / self.start).exp() <= 1 if power > 0 else ratio <= 1)
+
     def _envelope(self, term: Term) -> Envelope:
         if term is self.index:
             return Envelope(arb(1), fmpq(1))
@@ -99,7 +103,7 @@ class Tail:
         """In the envelope of one part, if the other's share of it never rises."""
         for large, small in ((a, b), (b, a)):
             power, ratio = small.power - large.power, small.ratio / large.ratio
-            if ratio * (1 + 1 / self.start) ** max(power, fmpq(0)) <= 1 or (ratio == 1 and power <= 0):
+            if self._never_rises(power, ratio):
                 share = 1 if ratio == 1 and power == 0 else self._at_start(power, ratio) * _UP_TO_ONE
                 return large._replace(scale=large.scale + small.scale * share)
         return NOTHING_KNOWN

@@ -7,10 +7,15 @@ Every operation is total here, as in Lean; `definedness.py` states what keeps a 
 is sound in this one interpretation, and may rely on it:
 
 - Outside its domain an operation is 0: `x/0`, `0**-1`, `log(-1)`, `binomial(-1, 2)`, an infinite product, and a series,
-  expectation or extremum that does not exist. Only `factorial`, and a power of a negative base, are 1 there,
-  and an operator that `means` another term is that term.
+  expectation, extremum, integral, derivative or limit that does not exist. Only `factorial`, and a power of a negative
+  base, are 1 there, and an operator that `means` another term is that term.
 - `0**0` is 1. A sum or product runs over the integers between its limits, which may be any reals. A sequence has an
   entry at every real, and the level of the filtration at a real is that at its floor.
+- An `integral` is Lebesgue's, so it exists if it converges absolutely, and it changes sign with the order of its
+  limits. Either may be `INFINITY` or `MINUS_INFINITY`. Every function is taken to be measurable.
+- A `derivative` is that of its body in its variable, from both sides, at its point: f'(x) binds x, and has x as point.
+- A `limit` is finite. At a real point it is from both sides; `right_limit` is from above, and `left_limit` from below.
+  The variable of a `limit` at an infinite point may be an integer.
 - Equal terms can stand for each other anywhere but directly under `converges`, which speaks of a binder's terms and
   not of its value.
 
@@ -39,6 +44,8 @@ from derivations.kernel.sorts import Sort, sort_of
 
 UNARY = ("exp", "log", "abs", "floor", "ceiling", "factorial", "sinh", "cosh", "tanh", "sin", "cos")
 RELATIONS = ("<=", "<", ">=", ">", "==", "!=")
+LIMITS = ("limit", "right_limit", "left_limit")
+CALCULUS = ("integral", "derivative", *LIMITS)
 
 
 class Signature(NamedTuple):
@@ -55,13 +62,14 @@ class Signature(NamedTuple):
 # The forms of the language. The table of operators adds the functions of numbers.
 SIGNATURES: dict[str, Signature] = {
     **dict.fromkeys(("num", "var", "pi"), Signature({})),
-    "oo": Signature({}, "oo"),  # a sort of its own, so that no variable can take it as a value
+    **dict.fromkeys(("oo", "-oo"), Signature({}, "oo")),  # a sort of their own, so that no variable can be one
     "call": Signature(None),
     "entry": Signature({"index": REAL}),  # of a sequence
     "if": Signature({"condition": FORMULA, "then": REAL, "otherwise": REAL}),
     **dict.fromkeys(
-        ("sum", "product"), Signature({"variable": REAL, "body": REAL, "low": REAL, "high": REAL}, scope=2)
+        ("sum", "product", "integral"), Signature({"variable": REAL, "body": REAL, "low": REAL, "high": REAL}, scope=2)
     ),
+    **dict.fromkeys(("derivative", *LIMITS), Signature({"variable": REAL, "body": REAL, "point": REAL}, scope=2)),
     **dict.fromkeys(("sup", "inf"), Signature({"variable": "?a", "body": REAL, "condition": FORMULA}, scope=3)),
     "expect": Signature({"variable": OUTCOME, "body": REAL}, scope=2),
     "probability": Signature({"variable": OUTCOME, "body": FORMULA}, scope=2),
@@ -76,7 +84,7 @@ SIGNATURES: dict[str, Signature] = {
     **dict.fromkeys(
         ("known", "independent"), Signature({"variable": OUTCOME, "body": "?a", "level": REAL}, FORMULA, 2)
     ),
-    # A series converges, an expectation exists, a supremum is finite. `t < oo` says only that t is defined.
+    # A series converges, a supremum is finite, any other binder's value exists. `t < oo` says only that t is defined.
     **dict.fromkeys(("integer", "converges", "finite"), Signature({"argument": REAL}, FORMULA)),
 }
 BINDERS = {op: signature.scope for op, signature in SIGNATURES.items() if signature.scope}
@@ -144,6 +152,7 @@ class Term:
     body: Term = _part("body")
     low: Term = _part("low")
     high: Term = _part("high")
+    point: Term = _part("point")
     level: Term = _part("level")
     condition: Term = _part("condition")
     then: Term = _part("then")
@@ -175,6 +184,8 @@ class Term:
         return lift(other) + self
 
     def __neg__(self) -> Term:
+        if self.sort == "oo":
+            return MINUS_INFINITY if self is INFINITY else INFINITY
         return num(-self.data) if self.op == "num" else -1 * self
 
     def __sub__(self, other: Operand) -> Term:
@@ -254,6 +265,8 @@ def _checked_sort(op: str, args: tuple[Term, ...], data: Any) -> Sort:
     expected = list(takes.values()) if takes is not None else ["?"] * len(args) if op == "call" else [gives] * len(args)
     if op in ("sum", "product") and "oo" in kinds:
         expected[-1] = "oo"
+    if op in ("integral", "limit"):
+        expected[2:] = ["oo" if kinds[k : k + 1] == ["oo"] else REAL for k in range(2, len(expected))]
     chosen: dict[str, str] = {}
     data_type: type = fmpq if op == "num" else Symbol if op in ("var", "entry", "call") else type(None)
     is_formed = kinds == expected or (len(kinds) == len(expected) and _fit(kinds, expected, chosen))
@@ -281,11 +294,13 @@ def _is_allowed(op: str, args: tuple[Term, ...], data: Any) -> bool:
         case "==" | "!=":
             return args[0].sort != FORMULA
         case "sum" | "product":
-            return args[0].sort == INTEGER
+            return args[0].sort == INTEGER and args[3] is not MINUS_INFINITY
+        case _ if op in CALCULUS:
+            return args[0].sort == REAL or (op == "limit" and is_infinite(args[2]))
         case "known" | "independent":
             return args[1].sort not in (FORMULA, OUTCOME)
         case "converges":
-            return args[0].op in ("expect", "conditional", "sup", "inf") or INFINITY in args[0].args
+            return args[0].op in ("expect", "conditional", "sup", "inf", *CALCULUS) or INFINITY in args[0].args
     return True
 
 
@@ -317,7 +332,8 @@ def call(function: Symbol, *args: Operand) -> Term:
 
 
 ZERO, ONE, HALF = num(0), num(1), num(1, 2)
-PI, INFINITY, TRUE, FALSE = Term("pi"), Term("oo"), Term("and"), Term("or")
+PI, TRUE, FALSE = Term("pi"), Term("and"), Term("or")
+INFINITY, MINUS_INFINITY = Term("oo"), Term("-oo")
 
 
 def exp(x: Operand) -> Term:
@@ -422,6 +438,25 @@ def is_comparison(formula: Term) -> bool:
 
 def in_range(index: Term, low: Term, high: Term) -> Term:
     return low <= index if high is INFINITY else all_of(low <= index, index <= high)
+
+
+def is_infinite(end: Term) -> bool:
+    return end.sort == "oo"
+
+
+def precedes(first: Term, second: Term, strictly: bool = True) -> Term:
+    """That one is below the other, where either may be infinite. `TRUE` or `FALSE` if their form settles it."""
+    if first is second:
+        return FALSE if strictly else TRUE
+    if is_infinite(first) or is_infinite(second):
+        return TRUE if first is MINUS_INFINITY or second is INFINITY else FALSE
+    if first.op == second.op == "num":
+        return TRUE if first.data < second.data else FALSE
+    return first < second if strictly else first <= second
+
+
+def between(x: Term, low: Term, high: Term, strictly: bool = True) -> Term:
+    return all_of(precedes(low, x, strictly), precedes(x, high, strictly))
 
 
 def mentions(term: Term, variable: Term) -> bool:

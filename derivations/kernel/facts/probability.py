@@ -264,7 +264,7 @@ def _parts_known(s: _Space, x: Term, level: Term) -> Term:
     where = in_range(v, *x.args[2:]) if x.op in ("sum", "product") else TRUE
     if x.op in ("sup", "inf") and not mentions(x.condition, s.w):
         where = substitute(x.condition, {x.variable: v})
-    return FALSE if mentions(where, s.w) else forall(v, implies(where, inside))
+    return FALSE if any(mentions(t, s.w) for t in (where, *x.args[scope:])) else forall(v, implies(where, inside))
 
 
 @fact

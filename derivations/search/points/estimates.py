@@ -1,12 +1,14 @@
 """Fast evaluation for search: a term is compiled once into closures over Arb balls.
 
 Unlike the kernel's evaluator, this one guesses. A narrow ball around an integer is that integer, a series is
-extrapolated, and a quantifier is tried at a few values. Each guess is counted, so that a caller can tell.
+extrapolated, and an integral, a limit and a quantifier are tried at a few values. Each guess is counted, so that a
+caller can tell.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property, lru_cache, reduce
 from itertools import accumulate
 from math import comb
@@ -15,8 +17,11 @@ from typing import Any, TypeAlias
 
 from flint import arb, ctx, fmpq
 
+from derivations.kernel.analysis.slopes import slope_at
+from derivations.kernel.claims import RejectedError
 from derivations.kernel.enclosures import OPERATIONS, UndefinedError, UnknownError
 from derivations.kernel.terms import (
+    CALCULUS,
     HALF,
     INFINITY,
     INTEGER,
@@ -25,11 +30,15 @@ from derivations.kernel.terms import (
     RELATIONS,
     Symbol,
     Term,
+    body_at,
     conjuncts,
+    is_infinite,
     negation,
     ordered,
+    subterms,
     variables,
 )
+from derivations.search.points import calculus
 
 # Degrees of truth: `and` is their minimum, `or` their maximum and `not` the change of sign.
 NO, UNLIKELY, UNKNOWN, LIKELY, YES = range(-2, 3)
@@ -39,6 +48,7 @@ NARROW, UNDERFLOW, LARGE = arb(2) ** -56, arb(2) ** -100_000, arb(2) ** 52
 OUTCOMES = (NIL, UNIT)  # the probability space: one toss of a fair coin
 _PROBES = tuple(map(arb, (0, 1, 2, -1, 0.5, 10, -10, 2.0**-10)))
 _LEVIN_TERMS = 22
+_ROUGHNESS = dict.fromkeys(("abs", "min", "max"), 2.0**-11) | dict.fromkeys(("floor", "ceiling", "if"), 2.0**-7)
 
 
 class Values(dict[Any, arb]):
@@ -123,6 +133,8 @@ def estimator(term: Term, scope: Scope = frozenset()) -> Estimator:
         return _average(term, scope)
     if op == "if":
         return _choice(term, scope)
+    if op in CALCULUS:
+        return _calculus(term, scope)
     if op not in _BUILDERS and op not in OPERATIONS:
         return _unknown
     return _BUILDERS.get(op, _tabled)(
@@ -346,6 +358,74 @@ def _limit(terms: list[arb], skipped: int, only_rest: bool = False) -> arb:
 
     best = transform(len(terms) - skipped - 1)
     return best - seen + arb(0, (abs(best - transform(len(terms) - skipped - 5)) * 4).upper())
+
+
+def _calculus(term: Term, scope: Scope) -> Estimator:
+    moving = {part.op for part in subterms(term.body) if term.variable in part.free}
+    if moving & {"call", "entry"}:  # whose values are drawn one by one, and make no smooth function
+        return _unknown
+    body, name = estimator(term.body, scope | {term.variable}), term.variable.data.name
+    ends = [None if is_infinite(end) else estimator(end, scope) for end in term.args[2:]]
+    roughness = max((_ROUGHNESS.get(op, 0) for op in moving), default=0)
+    exact = _by_formula(term, scope) if term.op == "derivative" else _unknown
+
+    def value(point: Values) -> arb:
+        def f(places: list[arb]) -> list[arb]:
+            point.spend(len(places) * (term.body.size + 4) // 2)
+            return _over(point, name, places, body)
+
+        with suppress(UnknownError):
+            return exact(point)
+        point.guesses += 1
+        places = [end and end(point) for end in ends]
+        return _integral(term, f, places, roughness) if term.op == "integral" else _approached(term, f, *places)
+
+    return value
+
+
+def _by_formula(derivative: Term, scope: Scope) -> Estimator:
+    try:
+        found = slope_at(derivative, derivative.point)
+    except RejectedError:
+        return _unknown
+    if not found.is_open:
+        return _unknown
+    here, formula = estimator(body_at(derivative, derivative.point), scope), estimator(found.value, scope)
+    is_valid = tester(found.condition, scope)
+
+    def value(point: Values) -> arb:
+        here(point)
+        return (formula if degree(is_valid, point) > UNKNOWN else _unknown)(point)
+
+    return value
+
+
+def _integral(term: Term, f: calculus.Values, ends: list[Any], roughness: float) -> arb:
+    low, high = ends
+    if low is not None and high is not None:
+        return calculus.integral(f, low, high, roughness)
+    middle = next((end for end in ends if end is not None), NIL)
+
+    def towards(end: Term) -> arb:
+        sign = 1 if end is INFINITY else -1
+        return sign * calculus.over_half_line(lambda ys: f([middle + sign * y for y in ys]), roughness)
+
+    return sum((sign * towards(end) for sign, end in ((1, term.high), (-1, term.low)) if is_infinite(end)), NIL)
+
+
+def _approached(term: Term, f: calculus.Values, at: Any) -> arb:
+    if term.op == "derivative":
+        return calculus.derivative(f, at)
+
+    def side(sign: int) -> arb:
+        return calculus.limit(lambda ns: f([sign * n if at is None else at + sign / n for n in ns]))
+
+    if term.op != "limit" or at is None:
+        return side(-1 if term.op == "left_limit" or term.point is -INFINITY else 1)
+    above, below = side(1), side(-1)
+    if not above.overlaps(below):
+        raise UndefinedError(term)
+    return above.union(below)
 
 
 def _average(term: Term, scope: Scope) -> Estimator:

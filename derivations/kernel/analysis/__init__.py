@@ -1,0 +1,1 @@
+"""Derivatives, limits and integrals: their formulas, and their values at a point."""
