@@ -230,7 +230,10 @@ class _Row:
             return self.called(Kind.APPLIED, prefix)
         operand = self.factor()
         question = f"it is unclear how far the argument of `{prefix}` reaches in `{self.whole}`; add brackets"
-        if self.next.kind not in (Kind.BLANK, Kind.SIGN, Kind.PREFIX, Kind.EVALUATED) and self.choices.either(question):
+        is_open = self.next.kind not in (Kind.BLANK, Kind.SIGN, Kind.PREFIX, Kind.EVALUATED)
+        if self.next.is_a(Kind.PREFIX, r"\exp") and self.choices.either(question):
+            operand = _product([operand, self.factor()])
+        elif is_open and self.choices.either(question):
             operand = _product([operand, self.take(self.run(Kind.PREFIX))])
         is_divided = self.next.is_a(Kind.SIGN, "/") and self.rest[1:] and self.rest[1].kind is not Kind.PREFIX
         if is_divided and self.choices.either(question + " "):

@@ -22,7 +22,7 @@ _PIECE = re.compile(
     r"|\{(?P<role>eq|(?:prf:|num)?ref)\}`(?:[^`<]*<)?(?P<target>[^`>]+)>?`"
     rf"|\[?(?<!\w)@(?P<quarto>(?i:eq|sec|{'|'.join(STATEMENTS)})-[\w-]*\w)\]?"
     r"|\\@ref\((?P<bookdown>[^()\s]+)\)"
-    rf"|(?P<code>(?:\{{[\w:-]+\}})?(?P<ticks>`++){_IN_PARAGRAPH}+?(?P=ticks)|\]\([^()\s]*\)|https?://\S+|\[@[^][]*\]"
+    rf"|(?P<code>(?:\{{[\w:-]+\}})?(?P<ticks>`++){_IN_PARAGRAPH}+?(?P=ticks)|\]\([^()\s]*\)|https?://[^\s\]]+|\[@[^][]*\]"
     rf"|</?[a-zA-Z]+\d?(?: \w+=[^<>]*)?/?>|\[![A-Z]+\]|~~{_IN_PARAGRAPH}+?~~|\{{\{{<.*?>\}}\}}|\{{%[^\n]*?%\}}"
     r"|\{(?:[#.:][ .#a-zA-Z][^{}\n]*|-)\}|^\([\w:-]+\)=|^%[^\n]*|&nbsp;)"
     rf"|(?P<display>\$\$(?:{_IN_PARAGRAPH}*?|\s*\\(?:begin|(?:re)?newcommand|def|Declare)(?:[^$]|\$(?!\$))*+"
@@ -108,7 +108,7 @@ def _piece(match: re.Match[str], at: Token) -> Iterator[Token]:
     elif match["heading"] is not None:
         yield from map(at.respelt, (r"\section" if len(match[0]) < 4 else r"\subsection", "{"))
     elif match["item"]:
-        yield at.respelt(r"\item")
+        yield from map(at.respelt, (r"\item", "{", "}"))  # so that a bracket after it is no label
     elif match[0].startswith("%"):  # MyST's comment
         yield from tokenise(match[0], *at[1:])
 

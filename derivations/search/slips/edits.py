@@ -137,12 +137,15 @@ def _complement(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
 
 def _swap(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
     if site.part in (Part.SYMBOL, Part.NUMBER):
-        alike = (other for other in symbols if other is not part and _is_random(other) == _is_random(part))
+        alike = (other for other in symbols if other is not part and _may_be_confused(other, part))
         yield from ((other, _script(site, symbols[other])) for other in alike)
 
 
-def _is_random(part: Term) -> bool:
-    return any(argument.sort == terms.OUTCOME for argument in part.args)
+def _may_be_confused(*parts: Term) -> bool:
+    """Not if one is random and the other is not, or one is the other's average: some fact then relates them."""
+    is_random = {any(argument.sort == terms.OUTCOME for argument in part.args) for part in parts}
+    first, second = sorted(p.data.name.rstrip("_") if isinstance(p.data, terms.Symbol) else "" for p in parts)
+    return len(is_random) == 1 and second != first + "_bar"
 
 
 def _symbolic_factor(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
