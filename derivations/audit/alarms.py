@@ -13,6 +13,7 @@ from derivations.kernel.counterexamples import is_opaque
 from derivations.kernel.terms import INTEGER
 from derivations.search.points import samples
 from derivations.search.slips.bearing import bearing
+from derivations.search.slips.instances import is_finite
 from derivations.search.slips.points import Points
 from derivations.search.slips.repairs import is_plain_algebra, likely_repairs
 from derivations.search.witnesses import Witness
@@ -70,7 +71,7 @@ def _refuted(attempt: Attempt, points: Points) -> Step | None:
     claim = Claim(tuple(terms.substitute(h, whole) for h in given), terms.substitute(attempt.shows, whole))
     decided = None if is_opaque(claim) else settle(claim, (), attempt.cache)
     point = decided.counterexample if decided and decided.verdict == Verdict.REFUTED else None
-    if not point and points.failures and (found := points.confirmed()):
+    if not point and points.failures and is_finite(claim) and (found := points.confirmed()):
         point = _counterexample(found)
     if not point or point.undefined:
         return None

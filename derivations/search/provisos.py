@@ -17,6 +17,8 @@ Proves: TypeAlias = Callable[[Claim, float], bool]  # whether the kernel accepts
 
 AT_SIGHT, QUICK, THOROUGH = 0.004, 0.03, 0.25
 _LONGEST_SHOWN = 60
+_EXISTENCE = {"sum": "series converge", "expect": "expectations exist", "integral": "integrals exist"}
+_EXISTENCE |= {"derivative": "derivatives exist", **dict.fromkeys(("sup", "inf"), "suprema and infima are finite")}
 
 
 def customary(reading: Reading, shows: Term) -> list[Premise]:
@@ -39,10 +41,11 @@ def _worded(condition: Term) -> str:
     while inner.op in ("forall", "implies"):
         inner = inner.args[1]
     if inner.op == "converges":
-        nouns = {"sum": "series converge", "expect": "expectations exist"}
-        return "its " + nouns.get(inner.args[0].op, "suprema and infima are finite")
+        return "its " + _EXISTENCE.get(inner.argument.op, "limits exist")
     text = f"{show(inner.args[0])} is an integer" if inner.op == "integer" else show(inner)
-    return text if len(text) <= _LONGEST_SHOWN and inner is condition else "its terms are defined"
+    return (
+        text if len(text) <= _LONGEST_SHOWN and inner is condition and not inner.has_binder else "its terms are defined"
+    )
 
 
 def needed(claim: Claim, extra: Sequence[Premise], proves: Proves, efforts: Sequence[float]) -> list[Premise] | None:

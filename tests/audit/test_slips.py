@@ -121,3 +121,8 @@ def test_a_random_expansion_is_accepted_just_if_it_is_right(checked, seed):
     step = rf"Then \[ [{a} \cdot {p} - {b} \cdot {q}]^2 = {a * a} {p}^2 - %d \cdot {p} \cdot {q} + {b * b} {q}^2 \]"
     right, wrong = (checked(step % (2 * a * b + error))[0].verdict for error in (0, rng.choice((-1, 1))))
     assert (right in ACCEPTED, wrong) == (True, "suspect")
+
+
+def test_no_refutation_from_the_first_entries_of_a_sequence(checked):
+    source = r"Let $a_k \in \mathbb{R}$ with $a_{k+1} \ge 2 a_k$ and $a_k \le 100$ for all $k \ge 1$."
+    assert checked(source + r" Then \[ a_1 + a_2 \le 0. \]")[0].verdict != "refuted"

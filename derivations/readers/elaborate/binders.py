@@ -1,4 +1,4 @@
-"""Sums, products and suprema as the kernel's own terms. Integrals, derivatives and limits are unknown operations."""
+"""Sums, products and suprema as the kernel's own terms."""
 
 from __future__ import annotations
 
@@ -229,27 +229,3 @@ def _implied_index(at: Context, prefix: Node, body: Node) -> Node:
     )
     found = next(filter(None, ([name for name in free if test(name)] for test in tests)), [])
     return found[0] if len(found) == 1 else BLANK
-
-
-def function_of(at: Context, name: str, variable: Node, body: Node, *arguments: Node) -> Value:
-    """An operation on the body as a function of the variable."""
-    fixed = replace(at, is_editable=False)
-    if variable.kind is not Kind.NAME or variable.parts:
-        value = fixed.value(body)
-        at.notes.aside = f"`{variable}` is no plain variable"
-        return value._replace(term=at.operation(name, value.term, *map(fixed.term, (variable, *arguments))))
-    bound = at.variable(variable, REAL)
-    value = fixed.binding({variable.key: Value(bound, at.sorts.shape(variable))}).value(body)
-    return value._replace(term=at.abstraction(name, [bound], value.term, *map(fixed.term, arguments)))
-
-
-def evaluated(at: Context, below: Node, above: Node, body: Node) -> Value:
-    """`f |_{x = a}`, and `f |_{x = a}^b` as a difference."""
-    if not below.is_a(Kind.RELATION, "=") or below.parts[0].kind is not Kind.NAME or below.parts[0].parts:
-        at.notes.aside = "it is unclear for which variable the limits of its bar stand"
-        return Value(at.operation("between", *(at.term(part) for part in (body, below, above) if part)))
-    name, ends = below.parts[0], [end.parts[-1] if end.kind is Kind.RELATION else end for end in (above, below) if end]
-    if any(INFINITY in summands(end) for end in ends):
-        return function_of(at, "between", name, body, *ends)
-    values = [replace(at, is_editable=False).binding({name.key: at.value(end)}).value(body) for end in ends]
-    return values[0]._replace(term=values[0].term - values[1].term) if values[1:] else values[0]

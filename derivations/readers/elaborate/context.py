@@ -57,11 +57,15 @@ class Context(ABC):
     bound: Mapping[str, Value] = field(default_factory=dict)
     outcome: Term = OMEGA
     known: Mapping[Node, Term] = field(default_factory=dict)  # the outcome at which each condition was read
+    moved: tuple[tuple[str, tuple[Term, ...], Term], ...] = ()  # a family, the indices of one entry, and its value
     is_editable: bool = False
     depth: int = 0  # of binders and definitions
 
     @abstractmethod
     def value(self, node: Node) -> Value: ...
+
+    @abstractmethod
+    def factor(self, node: Node) -> Value: ...
 
     @abstractmethod
     def formula(self, node: Node) -> Term: ...

@@ -10,7 +10,7 @@ from itertools import pairwise
 from derivations.kernel import terms
 from derivations.kernel.terms import FORMULA, Term, make
 from derivations.printing import show
-from derivations.readers.elaborate import arrays, binders, chance, dots, functions, symbols
+from derivations.readers.elaborate import arrays, binders, calculus, chance, dots, functions, symbols
 from derivations.readers.elaborate.context import Context, Value
 from derivations.readers.elaborate.marks import as_printed, meaning
 from derivations.readers.elaborate.operators import Operator, is_transpose, operator_of
@@ -85,9 +85,9 @@ class Elaborator(Context):
             case Kind.APPLIED:
                 return self.applied(*parts)
             case Kind.INTEGRAL:
-                return binders.function_of(self, "Integral", parts[1], parts[2], *filter(None, parts[0].parts))
+                return calculus.integral(self, *parts)
             case Kind.DERIVATIVE:
-                return binders.function_of(self, "Derivative", parts[0], parts[2], parts[1], parts[0])
+                return calculus.derivative(self, *parts)
             case Kind.TABLE if node.text.endswith("cases"):
                 return self.cases(node)
             case Kind.INFIX if {*node.signs} in ({r"\wedge"}, {r"\vee"}) and Kind.SUM not in (p.kind for p in parts):
@@ -164,7 +164,7 @@ class Elaborator(Context):
             and base.parts[0].is_a(Kind.BRACKET, "[ ]")
             and base.parts[1].kind is not Kind.SYMBOL
         ):
-            return binders.evaluated(self, base.parts[1], script, base.parts[0])
+            return calculus.evaluated(self, base.parts[1], script, base.parts[0])
         if symbols.is_euler(self, base) and not self.sorts.is_iterate(base):
             return functions.exponential(self, script)
         if script.is_a(Kind.SYMBOL, "+") and base.kind is Kind.BRACKET:
@@ -220,13 +220,13 @@ class Elaborator(Context):
         if base.is_a(Kind.NUMBER, "1") and script.kind is not Kind.NAME:
             return Value(make("if", self.formula(script), 1, 0))
         if script.is_a(Kind.RELATION, "=") and base.is_a(Kind.BRACKET, "[ ]"):
-            return binders.evaluated(self, script, BLANK, base)
+            return calculus.evaluated(self, script, BLANK, base)
         return Value(self.operation("component", self.term(base), self.term(script)))
 
     def applied(self, head: Node, operand: Node) -> Value:
         name, fixed = core(head), replace(self, is_editable=False)
         if head.kind is Kind.EVALUATED:
-            return binders.evaluated(self, head.parts[0], head.parts[1], operand)
+            return calculus.evaluated(self, head.parts[0], head.parts[1], operand)
         if head.text in FUNCTIONS:
             return functions.elementary(self, head, operand)
         if head.text in (r"\max", r"\min") and not head.parts[0] and operand.kind is Kind.BRACKET:
@@ -234,8 +234,9 @@ class Elaborator(Context):
             if listed[1:] and DOTS not in listed:
                 return Value(make(head.text[1:], *(self.factor(item).term for item in listed)))
         if head.text.startswith(r"\lim") and head.parts[0].kind is Kind.RELATION:
-            variable, limit = head.parts[0].parts[:2]
-            return binders.function_of(self, head.text[1:] + label(head.parts[0].tokens[1:2]), variable, operand, limit)
+            return calculus.limit(self, head, operand)
+        if head.text.endswith("int"):
+            return calculus.over_a_measure(self, head, operand)
         if head.text in BIG_OPERATORS:
             return binders.big_operator(self, head, operand)
         if head.kind is Kind.PREFIX:
@@ -315,6 +316,11 @@ class Elaborator(Context):
             is_whole = [make("integer", self.term(left))] * (member.sort == "integer")
             inside = terms.all_of(*is_whole, *map(replace(self, is_editable=False).formula, member.relations))
             return inside if sign == r"\in" else make("not", inside)
+        if sign == "<" and (
+            (left.key in self.bound and right == INFINITY)
+            or (right.key in self.bound and summands(left) == (INFINITY,))
+        ):
+            return terms.TRUE
         values = [self.side(left), self.side(right)]
         if sign in COMPARISONS and INFINITY not in (*summands(left), *summands(right)):
             return make(COMPARISONS[sign], *values)

@@ -7,6 +7,7 @@ from enum import Enum, auto
 
 from derivations.readers.elaborate.operators import Operator, operator_of, stem
 from derivations.readers.elaborate.uses import Uses, quantities
+from derivations.readers.elaborate.variation import Variation
 from derivations.readers.math.names import EVERY
 from derivations.readers.math.tree import Kind, Node, core, index_keys, names_in, walk
 from derivations.readers.prose.scopes import Scope
@@ -29,6 +30,7 @@ class Sorts:
         self.here = Uses([step], self._is_said_to_be_array)
         self.around = Uses(self.trees, self._is_said_to_be_array) if others else self.here
         self.indices = index_keys(*self.trees)
+        self.variation = Variation(scope, self.trees, document.differentiated)
         self.random, self.presumed_fixed = self._chance()
 
     def _is_said_to_be_array(self, name: Node) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -10,6 +11,7 @@ from derivations.kernel import terms
 from derivations.kernel.calculus import derivative
 from derivations.kernel.operators import OPERATORS
 from derivations.kernel.terms import INTEGER, REAL, Symbol, Term
+from derivations.readers.elaborate.calculus import differentiated
 from derivations.readers.elaborate.context import Context, Value
 from derivations.readers.elaborate.marks import meaning, shown_as
 from derivations.readers.elaborate.operators import is_transpose, stem
@@ -91,10 +93,23 @@ def named(at: Context, name: Node, above: Node = BLANK) -> Value:
     if stem(name) in ("I", "bfI", "Id") and (at.sorts.here.has_array_notation or shape is Shape.MATRIX):
         return Value(at.operation("identity", means=Meaning.ONE), Shape.MATRIX)
     indices = [_index(at, index) for index in (*name.parts, *[unbracketed(above)] * bool(above))]
-    value = Value(_unknown(at, name, "_" * bool(name.parts) + "^" * bool(above), indices), shape)
+    variable = at.sorts.variation.variable if name.key in at.sorts.variation.functions else None
+    suffix = "_" * bool(name.parts) + "^" * bool(above) + "·" * bool(variable)
+    value = Value(_unknown(at, name, suffix, [*indices, *([at.term(variable)] if variable else [])]), shape)
     if not above:
         value = _written_out(at, name, name.parts, (), value) or _following(at, name) or value
+    for key, own, moving in at.moved if not above else ():
+        if key == name.key and len(own) == len(indices):
+            value = value._replace(term=_if_same(own, indices, moving, value.term))
     return value._replace(term=value.term if above else at.site(Part.SYMBOL, name, value.term))
+
+
+def _if_same(own: Sequence[Term], indices: Sequence[Term], then: Term, otherwise: Term) -> Term:
+    """One entry of a family is the variable of a derivative or an integral, and any other may be that entry."""
+    pairs = [(meaning(a), meaning(b)) for a, b in zip(own, indices, strict=True) if meaning(a) is not meaning(b)]
+    if not pairs or any(a.op == b.op == "num" for a, b in pairs):
+        return otherwise if pairs else then
+    return shown_as(terms.make("if", terms.all_of(*(terms.eq(b, a) for a, b in pairs)), then, otherwise), otherwise)
 
 
 def _index(at: Context, index: Node) -> Term:
@@ -215,11 +230,22 @@ def _following(at: Context, name: Node) -> Value | None:
     return None
 
 
+def _primed(at: Context, name: Node, function: Node, argument: Node, plain: Value) -> Value | None:
+    """Beside a derivative or an integral, a prime on an unknown function is its derivative."""
+    if plain.shape is not Shape.NUMBER or not at.group.calls.document.called[function.key]:
+        return None
+    indices, x = [_index(at, index) for index in name.parts], terms.var("·x")
+    body = _unknown(at, function, "_·" if indices else "()", [*indices, x])
+    return Value(shown_as(differentiated(x, body, name.text.count("'"), at.term(argument)), plain.term))
+
+
 def _derived(at: Context, name: Node, given: tuple[Node, ...], plain: Value) -> Value | None:
     """`h'` and `h''` of a smooth formula, unless the text defines those names."""
     function = Node(Kind.NAME, name.text.rstrip("'"), name.parts)
-    if function == name or len(given) != 1 or not (definition := _definition(at, function, len(name.parts), 1)):
+    if function == name or len(given) != 1:
         return None
+    if not (definition := _definition(at, function, len(name.parts), 1)):
+        return _primed(at, name, function, given[0], plain) if at.sorts.variation.has_calculus else None
     x = terms.var("·x")
     with suppress(UnreadError):
         body = meaning(

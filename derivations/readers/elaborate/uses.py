@@ -19,6 +19,7 @@ class Uses:
     def __init__(self, trees: Iterable[Node], is_array: Callable[[Node], bool] = lambda name: False) -> None:
         self.numbers, self.arrays, self.sets, self.random = set[str](), set[str](), set[str](), set[str]()
         self.iterates = set[str]()  # have an index for a superscript
+        self.differentiated = set[str]()  # stand alone under a derivative, so they are functions
         self.has_array_notation = False
         self._is_array, alike = is_array, list[tuple[Node, ...]]()
         for node in (node for tree in trees for node in walk(tree)):
@@ -55,6 +56,8 @@ class Uses:
             )
             if len(keys := {name.key for name in quantities(parts[1])}) == 1:
                 self.random |= keys
+        elif node.kind is Kind.DERIVATIVE and parts[2].kind is Kind.NAME and parts[2].key != parts[0].key:
+            self.differentiated.add(parts[2].key)
         elif node.kind is Kind.RELATION:
             self._note_relation(node)
 

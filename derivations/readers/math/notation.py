@@ -318,6 +318,8 @@ def _decorated(token: Token, tokens: Tokens, after: int) -> tuple[list[Token], i
         return _stripped([t for t in inside if t.text != "$" or token.text != r"\fbox"]), after
     if token.text in _TEXTS and re.fullmatch(r"\\ensuremath\{.*\}|\$[^$]*\$", source_of(inside)):
         return _stripped([t for t in inside if t.text != "$"]), after
+    if source_of(inside) == "d" and token.text not in _FONTS and _characters(tokens[after:]).startswith("_"):
+        return [token.respelt("d")], after  # a distance, and no differential
     return _lettering(token, inside), after
 
 

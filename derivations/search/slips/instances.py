@@ -1,8 +1,9 @@
 """A claim on unknown functions, sums and averages, cut down to one on a few plain numbers.
 
 Each count gets a small value, each sum is written out, chance is one of three outcomes, and vectors have one
-dimension. Each value of an unknown function is then a variable of its own. So a point of the instance is a point of
-the claim, which the kernel can confirm. `refuted` and `suspect` trust this file, as they trust a finite model.
+dimension. Each value of an unknown function is then a variable of its own, and the kernel confirms a point of that.
+A hypothesis on every index is met only at those in sight, so `refuted` also asks for `is_finite`. Both alarms trust
+this file, as they trust a finite model.
 """
 
 from __future__ import annotations
@@ -15,8 +16,9 @@ from typing import TypeAlias
 from flint import fmpq
 
 from derivations.kernel import terms
+from derivations.kernel.claims import Claim
 from derivations.kernel.context import context_of
-from derivations.kernel.terms import FORMULA, INFINITY, INTEGER, OUTCOME, REAL, TRUE, Symbol, Term, make, num
+from derivations.kernel.terms import CALCULUS, FORMULA, INFINITY, INTEGER, OUTCOME, REAL, TRUE, Symbol, Term, make, num
 from derivations.printing import show
 from derivations.theory.readings import Meaning
 
@@ -28,6 +30,20 @@ _Values: TypeAlias = tuple[tuple[Term, Term], ...]  # of the bound variables
 
 class TooLargeError(ArithmeticError):
     """The claim has no small instance of this kind."""
+
+
+def is_finite(claim: Claim) -> bool:
+    """Whether a point of an instance surely extends to the claim. One may not under `a[k + 1] >= 2*a[k]` for all k."""
+    parts = list(terms.subterms(claim.shows, *claim.given))
+    unbounded = (part for part in parts if part.op in CALCULUS or INFINITY in part.args)
+    if any(t.op in ("entry", "call") and part.variable in t.free for part in unbounded for t in terms.subterms(part)):
+        return False
+    said = (
+        (part.variable, part.body.args[-1] if part.body.op == "implies" else part.body)
+        for part in parts
+        if part.op == "forall"
+    )
+    return all(t.op == "entry" for index, body in said for t in terms.subterms(body) if index in t.args)
 
 
 class Instance:
@@ -43,14 +59,20 @@ class Instance:
         series = [part for part in terms.subterms(*formulas) if part.op in ("sum", "product") and INFINITY in part.args]
         running = (t for s in series for t in terms.subterms(s) if t.op in ("entry", "call") and s.args[0] in t.free)
         self._explicit = {use.data: len(use.args) for use in running if use.sort != OUTCOME}
+        curves = [part for part in terms.subterms(*formulas) if part.op in CALCULUS]
+        moving = (
+            t for c in curves for t in terms.subterms(c.body) if t.op in ("entry", "call") and c.variable in t.free
+        )
+        self._smooth = {use.data: len(use.args) for use in moving if use.sort != OUTCOME and use.data not in operations}
         self._done: dict[tuple[Term, _Values], Term] = {}
         self._laws: dict[tuple[object, ...], int] = {}
         self._names: set[str] = set()
         self._work = 0
 
     def formulas(self) -> dict[str, Term]:
-        """What stands for each unknown that a series runs over, since that has infinitely many values."""
-        places = {symbol: [terms.var("kjlm"[k % 4]) for k in range(count)] for symbol, count in self._explicit.items()}
+        """What stands for each unknown that has infinitely many values, under a series or an integral."""
+        counts = (self._explicit | self._smooth).items()
+        places = {symbol: [terms.var("xyzw"[k % 4]) for k in range(count)] for symbol, count in counts}
         return {f"{s.name}({', '.join(map(show, args))})": self._unknown(s, tuple(args)) for s, args in places.items()}
 
     def of(self, term: Term) -> Term:
@@ -97,6 +119,9 @@ class Instance:
                     raise TooLargeError
                 parts = [self._at(term, num(k), bound) for k in range(low, high + 1)]
                 return terms.add(parts) if term.op == "sum" else terms.mul(parts)
+            case op if op in CALCULUS:
+                x = terms.var(f"·{term.variable.data.name}{len(bound)}", term.variable.sort)
+                return make(op, x, self._at(term, x, bound), *(self._of(end, bound) for end in term.args[2:]))
             case "expect" | "probability":
                 parts = [self._at(term, num(k), bound) for k in range(len(CHANCES))]
                 parts = [make("if", part, 1, 0) if part.sort == FORMULA else part for part in parts]
@@ -143,9 +168,14 @@ class Instance:
         return value > 1 if symbol.sort == FORMULA else value
 
     def _unknown(self, symbol: Symbol, args: tuple[Term, ...]) -> Term:
+        if symbol in self._smooth and args:
+            height, centre = (self._unknown(Symbol(f"{symbol.name.rstrip('_·')}_{part}"), ()) for part in "ab")
+            return height * terms.exp(-terms.add((arg - centre) ** 2 / (k + 2) for k, arg in enumerate(args)))
         if symbol in self._explicit:
             rank = list(self._explicit).index(symbol)
             return 1 + 1 / (rank + 2 + terms.add((k + 1) * make("abs", arg) for k, arg in enumerate(args)))
+        if any(v.data.name.startswith("·") for arg in args for v in terms.variables(arg)):
+            raise TooLargeError  # a standard operation at infinitely many places
         if (symbol, args) not in self.values:
             name = symbol.name.rstrip("_·") + f"({', '.join(map(show, args))})" * bool(args)
             while name in self._names:

@@ -9,14 +9,14 @@ from itertools import islice
 from flint import fmpq
 
 from derivations.kernel import terms
-from derivations.kernel.terms import BINDERS, OUTCOME, IllFormedError, Term
+from derivations.kernel.terms import BINDERS, CALCULUS, OUTCOME, IllFormedError, Term
 from derivations.rewriting import with_rationals
 from derivations.search.slips.edits import Change, Edit, edits
 from derivations.search.slips.points import Points
 
 MOST_EDITS = 1_500
 MOST_RIVALS = 6
-_ALGEBRA = ("add", "mul", "div", "pow", "exp", "log", "sum")
+_ALGEBRA = ("add", "mul", "div", "pow", "exp", "log", "sum", *CALCULUS)
 
 
 def likely_repairs(points: Points) -> list[Edit]:
