@@ -126,3 +126,5 @@ def test_a_random_expansion_is_accepted_just_if_it_is_right(checked, seed):
 def test_no_refutation_from_the_first_entries_of_a_sequence(checked):
     source = r"Let $a_k \in \mathbb{R}$ with $a_{k+1} \ge 2 a_k$ and $a_k \le 100$ for all $k \ge 1$."
     assert checked(source + r" Then \[ a_1 + a_2 \le 0. \]")[0].verdict != "refuted"
+    source = r"Let $a_k > 0$ with $a_{k+1} \le a_k/2$ for all $k \ge 0$. Then \[ a_5 \le \frac{a_0}{32}. \]"
+    assert checked(source)[0].verdict not in ALARMS

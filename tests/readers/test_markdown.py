@@ -13,7 +13,7 @@ LEMMA = r"\begin{lemma}[{Key}]\label{%s}$x$\end{lemma}"
         ("```{math}\n---\nlabel: a\n---\nx\n```", r"$$\label{a}x$$"),
         (":::{math}\nx\n:::", "$$x$$"),
         ("```{math} x\n```", "$$x$$"),
-        ("- a\n\n  ```math\n  x\n  ```", r"\itema$$x$$"),
+        ("- a\n\n  ```math\n  x\n  ```", r"\item{}a$$x$$"),
         ("> ```math\n> x\n> > y\n> ```", "$$x>y$$"),
         ("$$\nx\n$$ (key)", r"$$x\label{key}$$"),
         ("{math}`x_1` and $`y`$", r"\(x_1\)and\(y\)"),

@@ -12,7 +12,7 @@ from derivations.kernel.terms import FORMULA, Term, make
 from derivations.printing import show
 from derivations.readers.elaborate import arrays, binders, calculus, chance, dots, functions, symbols
 from derivations.readers.elaborate.context import Context, Value
-from derivations.readers.elaborate.marks import as_printed, meaning
+from derivations.readers.elaborate.marks import as_printed, is_known_by_its_print, meaning, shown_as
 from derivations.readers.elaborate.operators import Operator, is_transpose, operator_of
 from derivations.readers.elaborate.sorts import Shape
 from derivations.readers.math.names import label
@@ -44,6 +44,8 @@ class Elaborator(Context):
         value = self._value(node)
         if meaning(value.term).size > LARGEST_TERM:
             raise UnreadError(f"a formula may have at most {LARGEST_TERM:,} parts once definitions are written out")
+        if node.tokens and is_known_by_its_print(value.term):
+            return value._replace(term=shown_as(value.term, terms.var(str(node), opaque=True)))
         return value
 
     def _value(self, node: Node) -> Value:
@@ -266,7 +268,10 @@ class Elaborator(Context):
         rows = [(self.value(row.parts[0]), row.parts[-1]) for row in table.parts if row.parts]
         if any(len(row.parts) != 2 for row in table.parts):
             return self.unknown(table)
-        conditions = [terms.TRUE if re.search("otherwise|else", str(said)) else self.formula(said) for _, said in rows]
+        conditions = [
+            terms.TRUE if re.fullmatch(r"\W*(otherwise|else(where)?|o\.?w)\W*", str(said)) else self.formula(said)
+            for _, said in rows
+        ]
         is_complete = terms.TRUE in conditions or terms.negation(meaning(conditions[0])) is meaning(conditions[-1])
         term = rows[-1][0].term if is_complete else self.operation("otherwise", *(value.term for value, _ in rows))
         for (value, _), condition in reversed(list(zip(rows, conditions, strict=True))[: len(rows) - is_complete]):

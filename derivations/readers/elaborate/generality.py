@@ -30,9 +30,22 @@ class General(NamedTuple):
         matches = [_match(pattern, entry, variables) if entry in free else None for pattern, entry in pairs]
         if pairs and all(matches) and len(matches) <= MOST_INSTANCES:
             return list(dict.fromkeys(terms.substitute(whole, match) for match in matches if match))
-        for variable in reversed(variables):
-            whole = terms.forall(variable, whole)
-        return [whole]
+        return [self.quantified()]
+
+    def quantified(self) -> Term:
+        whole = terms.implies(self.guard, self.formula)
+        for variable in reversed(self.variables):
+            whole = terms.forall(variable, whole) if terms.mentions(self.formula, variable) else whole
+        return whole
+
+    def is_recurrence(self) -> bool:
+        """Whether it ties an entry to others, so that a few of its instances do not say all that it implies."""
+        places = {
+            part.args
+            for part in _entries(self.formula)
+            if any(terms.is_number(v) and v in part.free for v in self.variables)
+        }
+        return len({tuple(filter(terms.is_number, args)) for args in places}) > 1
 
 
 def _entries(*formulas: Term, under_binders: bool = True) -> list[Term]:

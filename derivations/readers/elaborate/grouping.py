@@ -59,7 +59,7 @@ class Grouper:
                 else count
             )
         indices = {name.key for name in bound_by(prefix.parts[0])[:1]}
-        needed = max((k for k, term in enumerate(later, 1) if indices & free_keys(term)), default=0)
+        needed = max((k for k, term in enumerate(later, 1) if indices & free_keys(term) - _integrated(term)), default=0)
         is_closed = len(row.parts) == start + 2 and is_bracket(row.parts[-1]) and prefix.text != r"\sum"
         if needed and not is_closed:
             return 0 if self.choices.unusually(f"`{prefix}` reaches only over its first term") else needed
@@ -212,14 +212,19 @@ class _Row:
         indices = {name.key for name in bound_by(prefix.parts[0])}
         for count, part in enumerate(self.rest):
             after_bracket = count == 1 and is_bracket(self.rest[0]) and prefix.text != r"\sum"
-            is_apart = part.kind is Kind.SIGN or part.is_a(Kind.PREFIX, *BIG_OPERATORS) or after_bracket
+            # A factor comes out of a sum, so it may as well stay in.
+            is_cut = part.kind is Kind.SIGN and (prefix.text != r"\sum" or self.has_prefix_after(count))
+            is_apart = is_cut or part.is_a(Kind.PREFIX, *BIG_OPERATORS) or after_bracket
             is_inner = self.rest[count - 1].kind is Kind.PREFIX
             divides = part.text == "/" and any(p.kind is not Kind.PREFIX for p in self.rest[count + 1 : count + 2])
-            is_free = count and indices and not indices & free_keys(*self.rest[count:])
+            is_free = indices & free_keys(*self.rest[:count]) and not indices & free_keys(*self.rest[count:])
             if is_free and is_apart and not is_inner and not divides:
                 return count
         is_loose = prefix.text == r"\prod" and len(self.rest) > 1 and not indices & keys_in(self.rest[-1])
         return len(self.rest) - (is_loose and self.choices.unusually(f"`{self.rest[-1]}` stands outside the product"))
+
+    def has_prefix_after(self, count: int) -> bool:
+        return any(part.is_a(Kind.PREFIX, *BIG_OPERATORS) for part in self.rest[count:])
 
     def function(self, prefix: Node) -> Node:
         if is_bracket(core(self.next)) or core(self.next).is_a(Kind.BRACKET, "{ }"):
@@ -263,6 +268,12 @@ def _product(factors: list[Node], dots: str = "") -> Node:
 def _factors(term: Node) -> Sequence[Node]:
     term = term.parts[0] if term.kind is Kind.SIGNED else term
     return term.parts if term.kind is Kind.ROW else [term]
+
+
+def _integrated(term: Node) -> set[str]:
+    factors = _factors(term)
+    at = _differential(factors) if any(part.is_a(Kind.PREFIX, *_INTEGRALS) for part in factors) else None
+    return set() if at is None else {factors[at + 1].key}
 
 
 def _is_d(node: Node) -> bool:

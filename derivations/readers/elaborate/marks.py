@@ -36,6 +36,14 @@ def shown(term: Term) -> Term:
     return shown(term.args[-1]) if _is_mark(term) else with_rationals(terms.rebuilt(term, map(shown, term.args)))
 
 
+def is_known_by_its_print(term: Term) -> bool:
+    """Whether it is an unknown operation, function or family, which is best shown as the author wrote it."""
+    while _is_mark(term):
+        term = term.args[-1]
+    has_arguments = any(argument.sort != terms.OUTCOME for argument in term.args)
+    return term.op == "call" and term.data.opaque and has_arguments and term.data.name not in ("Sum", "Product")
+
+
 class Marks:
     def __init__(self) -> None:
         self.sites: list[tuple[Part, Node]] = []

@@ -84,7 +84,7 @@ class Assembler:
             positive=frozenset(customs.positive()),
             earlier=tuple(said.earlier.items()),
             background=tuple(formula for formula in background if formula not in given),
-            doubts=(*said.instances(chosen.doubts, shows, *given), *customs.doubts()),
+            doubts=(*said.recurrences(), *said.instances(chosen.doubts, shows, *given), *customs.doubts()),
             elsewhere=said.instances(chosen.elsewhere, shows, *given),
             assumable=tuple(said.assumable(shows)),
             alternatives=tuple(Premise(sort(formula), text) for text, formula in alternatives),

@@ -41,9 +41,17 @@ class Surroundings:
         marked = (general.formula for general in self.stated.values() if self.term(general.formula) is formula)
         return self.sort(shown(next(marked, formula)))
 
-    def instances(self, facts: Sequence[Fact], *wanted: Term) -> tuple[Term, ...]:
+    def generals(self, facts: Sequence[Fact]) -> list[General]:
         read = filter(None, map(self.stated.get, facts))
-        found = [General(self.term(g.formula), tuple(map(self.sort, g.variables)), self.term(g.guard)) for g in read]
+        return [General(self.term(g.formula), tuple(map(self.sort, g.variables)), self.term(g.guard)) for g in read]
+
+    def recurrences(self) -> list[Term]:
+        """With a recurrence, what is said of every entry bears on those that the step does not show."""
+        found = [general for general in self.generals(self.chosen.facts) if general.variables]
+        return [general.quantified() for general in found] if any(map(General.is_recurrence, found)) else []
+
+    def instances(self, facts: Sequence[Fact], *wanted: Term) -> tuple[Term, ...]:
+        found = self.generals(facts)
         around = [*wanted, *(general.formula for general in found if not general.variables)]
         return terms.conjuncts(*(formula for general in found for formula in general.stated_for(around)))
 

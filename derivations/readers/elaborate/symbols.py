@@ -68,7 +68,9 @@ def has_index_above(at: Context, name: Node, script: Node) -> bool:
     if is_transpose(script) or script.is_a(Kind.NAME, "T") or script == number(2) or name.key in at.bound:
         return False
     is_order = script.is_a(Kind.BRACKET, "( )") and not at.scope.is_known(name.key)
-    is_label = (script.kind is Kind.NAME and at.scope[script.key].sort in ("function", "set")) or script.text == "pi"
+    is_label = (script.kind is Kind.NAME and at.scope[script.key].sort in ("function", "set")) or (
+        script.text == "pi" != name.key and not at.scope.is_known(name.key)
+    )
     is_simple = script.kind in (Kind.NAME, Kind.NUMBER) or (script.kind is Kind.SUM and not keys_in(*script.parts[1:]))
     if at.sorts.shape(name) is Shape.COLUMN or at.sorts.is_iterate(name):
         return is_simple or is_order

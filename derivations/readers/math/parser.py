@@ -52,7 +52,7 @@ def plain(tokens: Tokens) -> list[Token]:
 
 def parse(tokens: Tokens, depth: int = 0) -> Node:
     """Raises `UnreadError`, with the place and the cause."""
-    tokens = [token for token in tokens if token.text != GAP]
+    tokens = _without_gaps(tokens)
     while tokens and tokens[-1].text in (",", ".", ";"):
         tokens.pop()
     parser = _Parser(tokens, depth)
@@ -60,6 +60,17 @@ def parse(tokens: Tokens, depth: int = 0) -> Node:
     if parser.next:
         parser.fail()
     return tree
+
+
+def _without_gaps(tokens: Tokens) -> list[Token]:
+    """A long number may be broken at the end of a row."""
+    kept: list[Token] = []
+    for token in tokens:
+        if token.text.isdigit() and kept and kept[-1].text.isdigit() and len(kept[-1].text) > 12:
+            kept[-1] = kept[-1].respelt(kept[-1].text + token.text)
+        elif token.text != GAP:
+            kept.append(token)
+    return kept
 
 
 class _Parser:

@@ -56,6 +56,7 @@ class Chain:
     lead: Sentence = field(default_factory=Sentence)  # prose in the display, before it
     arrow: str = ""  # that joins it to the chain before it
     doubt: str = ""  # on the side that is being read
+    is_abrupt: bool = False  # nothing but the end of a row stands before it
 
     @property
     def side(self) -> list[Token]:
@@ -120,6 +121,9 @@ def cut(tokens: Tokens, previous: Tokens = ()) -> Part:
     tokens, marks = _without_layout(tokens)
     for row in rows(plain(tokens)):
         cutter.row(_with_note_bracketed(row))
+    for above, chain in pairwise(cutter.chains):
+        if chain.is_abrupt and not chain.links:
+            above.mistrust("the row after it has no relation sign, and may belong to it")
     return Part([chain for chain in cutter.chains if chain.links or chain.before], marks)
 
 
@@ -268,11 +272,13 @@ class _Cutter:
             goes_on = sides[0][0].text != "-" or not chain.links or (is_first and self.subtracts(chain))
         if not goes_on and not signs and chain.side and not self.is_closed:
             is_new_row = is_first and chain.links  # a factor of the side above, or the left side of the row below
-            goes_on = not is_new_row or (self.texts[0] in ("&", GAP) and self.aligns_signs) or "multline" in self.layout
+            is_indented = self.texts[0] in ("&", GAP) and (self.aligns_signs or GAP in self.texts[:2])
+            goes_on = not is_new_row or is_indented or "multline" in self.layout
             if goes_on and is_new_row:
                 chain.mistrust(r"a row opens with no sign; start it with `\times`, or end the row above with a comma")
         if not goes_on:
-            chain = self.begin()
+            is_abrupt, chain = is_first and not self.is_closed, self.begin()
+            chain.is_abrupt = is_abrupt
         if chain.side and sides[0] and chain.side[-1].text == sides[0][0].text in ("+", "-", r"\cdot"):
             sides[0] = sides[0][1:]  # the sign is repeated on both sides of the break
         chain.side.extend(sides[0])

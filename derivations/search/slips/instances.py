@@ -212,6 +212,9 @@ class Instance:
         seen = {
             args[k]: None for symbol, args in list(self.values) for own, k in uses if own == symbol and k < len(args)
         }
+        whole = [int(value.data.p) for value in seen if value.op == "num" and value.data.q == 1]
+        if whole and max(whole) - min(whole) < LONGEST_SUM:  # a recurrence may lead from one to another
+            seen |= dict.fromkeys(map(num, range(min(whole), max(whole))))
         return list(seen)[:LONGEST_SUM] or map(num, range(1, self.size + 1))
 
     def _normal(self, term: Term) -> Term:

@@ -109,7 +109,7 @@ def test_what_has_no_theory_is_still_read(latex):
 def test_an_operation_is_a_function_of_its_arguments_and_not_of_its_print():
     assert term_of(r"\Pr\left(X \geq t\right)") is term_of(r"\mathbb P(X\ge t)")
     assert term_of(r"\|x\|^2_2") is term_of(r"\lVert x \rVert_2^2") is term_of(r"||x||_2^2")
-    assert term_of(r"\int_0^1 (x + x) \, dx") is term_of(r"\int_0^1 2t \, dt")
+    assert term_of(r"\arg\min_x (x + x)^2") is term_of(r"\arg\min_x 4x^2")
     assert term_of(r"\int_0^1 x \, dx") is not term_of(r"\int_0^1 x^2 \, dx")
     assert term_of(r"\mathbb{E}[X]") is not term_of(r"\mathbb{E}[Y]")
     assert term_of(r"\mathbb{E}(X - m)^2") is term_of(r"\mathbb{E}[(X - m)^2]")

@@ -149,6 +149,7 @@ def test_markdown(verdicts, source):
         r"Let $x > 0$. Then \[ x^2 \le x, \] a bound that is best for $x \le 1$.",
         r"Let $x > 0$. Then \[ x - x^2 \ge 1/4, \] the maximum being at $x = 1/2$.",
         r"Let $x > 0$. \[ \begin{aligned} & x^2 = x^2 + x \\ & - x \le x \end{aligned} \]",
+        r"Let $x > 0$. \begin{gather} x^2 + x = x \\ (x + 1) \end{gather}",
         # A constant or a remainder that is only said to exist
         r"Let $n \ge 1$. Then \[ \ln n \le C \sqrt n, \] where $C > 0$ is a constant.",
         r"Let $n \ge 1$. Then \[ \ln n \le C \sqrt n, \] where $C > 0$.",

@@ -241,7 +241,7 @@ def test_a_claim_file_and_a_document_are_exported(tmp_path):
     targets = [str(tmp_path / name) for name in ("claims.jsonl", "paper.tex")]
     assert main(["export", *targets, "--format", "latex", "-o", str(tmp_path / "out.tex")]) == 0
     text = (tmp_path / "out.tex").read_text()
-    assert r"\mathbb{E}[X_{i}^2]" in text.replace("{{i}}", "{i}")
+    assert r"\mathbb{E}[X_{i}^{2}]" in text
     assert r"\verdict{unread}: \textbackslash{}oops" in text
     assert r"0.25 x^{2} &> 0.5 x^{2}" in text
     assert r"It is \verdict{proved} that" in text

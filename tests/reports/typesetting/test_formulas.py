@@ -95,6 +95,7 @@ def read_back(source, table):
     heads = {use: table.head(use).tex for use in table.uses}
     kinds = {"var": "real {}", "entry": "real {}_i", "call": "function {}"}
     said = "".join(f"% derivations: {kinds[use.op].format(head)}\n" for use, head in heads.items())
+    said += "".join(f"% derivations: integer {head}\n" for use, head in heads.items() if use.data.sort == INTEGER)
     names = {Families().labelled(tree(head)).text: use.data.name for use, head in heads.items()}
     found = []
     for step in steps_of(rf"{said}We have \begin{{align}} & {source} \end{{align}}"):
@@ -110,7 +111,8 @@ def test_formulas_read_back_to_the_same_terms(width):
         term = random_relation(rng, 4)
         table = Symbols([term])
         source = r" \\ &\quad ".join(lines(Printer(table)(term), width))
-        if r"\operatorname" not in source:  # the last resort for a tall form that cannot fit
+        # The first is the last resort for a tall form that cannot fit. In a paper, the others are iterates.
+        if not any(part in source for part in (r"\operatorname", r"\pi^{1}", r"\pi^{0}")):
             assert shape(read_back(source, table)) == shape(term), source
 
 
