@@ -22,3 +22,9 @@ def test_sums_that_differ_by_their_index(shows, given):
     proof = prove(claim, effort=0.25)
     assert isinstance(proof, Proof)
     assert replay(claim.goal(), proof).goal == claim.goal()
+
+
+def test_a_series_that_is_only_carried_along():
+    series = "Sum(c**k*b**(k - 2)/factorial(k), (k, 2, oo))"
+    claim = Reader().claim(f"1 + {series} <= exp({series})", [f"{series} < oo"])
+    assert replay(claim.goal(), prove(claim, effort=0.03))

@@ -152,7 +152,7 @@ def _ranges(at: Context, prefix: Node, body: Node) -> tuple[list[Range], list[No
                 else Range(name),
             )
         conditions += [said] if clause.signs else []
-    if not ranges or any(one.name.parts for one in ranges.values()):
+    if not ranges or (conditions and any(one.name.parts for one in ranges.values())):
         return _picked_by_condition(at, below, body)
     return list(ranges.values()), conditions
 

@@ -50,7 +50,9 @@ class Customs(NamedTuple):
             for use in uses
             if not self.scope.is_defined(self.names[use.data].key)
             and self.sorts.shape(self.names[use.data]) is Shape.NUMBER
+            and not self.sorts.is_set(self.names[use.data])
         }
+
 
     def sides(self, key: str) -> set[str]:
         return set[str]().union(*(bounds(fact.relation, key) for fact in self.facts))

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from derivations.kernel import terms
 from derivations.kernel.definedness import plainly_integer
-from derivations.kernel.terms import INTEGER, Symbol, Term
+from derivations.kernel.terms import CALCULUS, INTEGER, Symbol, Term
 from derivations.readers.elaborate.context import Notes
 from derivations.readers.prose.scopes import Scope
 
@@ -48,6 +48,10 @@ class Sorter:
         return symbol._replace(name=symbol.name[:-1]) if is_sequence else symbol
 
     def __call__(self, term: Term) -> Term:
+        if term.op in (*CALCULUS, "sup", "inf") and term.variable.data in self.symbols:  # it only shares the name
+            own, scope = terms.fresh(term.variable, term, term.variable), terms.BINDERS[term.op]
+            inside = (terms.substitute(part, {term.variable: own}) for part in term.args[:scope])
+            term = terms.rebuilt(term, (*inside, *term.args[scope:]))
         if term not in self.done:
             op = "entry" if term.op == "call" and term.data in self.sequences and len(term.args) == 1 else term.op
             data = self.symbol(term.data) if isinstance(term.data, Symbol) else term.data

@@ -149,6 +149,8 @@ class Prose:
     def life(self) -> Life:
         if wording.STANDING.search(self.text) or self.scope.kind == "assumption":
             return Life.SECTION if wording.THIS_SECTION.search(self.text) else Life.STANDING
+        if wording.BASE_CASE.search(self.text):
+            return Life.PARAGRAPH
         return Life.PARAGRAPH if wording.EXAMPLE.search(self.text) and not self.scope.is_statement else Life.SCOPE
 
     def life_of_case(self, place: Place) -> Life:

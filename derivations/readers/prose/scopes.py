@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from derivations.readers.math.tree import Kind, Node, bound_by, index_keys, keys_in, names_in, walk
+from derivations.readers.prose.clauses import subject
 from derivations.readers.prose.logarithms import Convention
 from derivations.readers.tex.tokens import Token
 
@@ -88,7 +89,7 @@ class Fact:
 
     @property
     def is_figure(self) -> bool:
-        is_value = self.relation.is_a(Kind.RELATION, "=") and self.relation.parts[0].kind is Kind.NAME
+        is_value = self.relation.is_a(Kind.RELATION, "=") and bool(subject(self.relation.parts[0]))
         return is_value and not names_in(self.relation.parts[1])
 
     @cached_property

@@ -33,6 +33,7 @@ ALL_CASES = phrases("""
     both/either/all/each/any/every/two/three case/cases | altogether/overall | either way | in general
     | always true/hold*/have | for general/arbitrary § | general case
     | drop/remove/lift this/that/the assumption/restriction""")
+BASE_CASE = phrases("base/basis case/step")
 INDUCTIVE_STEP = phrases("inductive/induction step/hypothesis/assumption/case | inductively | now suppose/assume")
 OF_OTHERS = phrases("""
     earlier/previous/prior/existing/other/classical [_] work*/paper*/analys*/result*/author*/literature
