@@ -93,6 +93,10 @@ METHODS = {
         "n >= 1 |- Sum(Sum(a[j], (j, 1, i)), (i, 1, n)) == Sum((n - j + 1)*a[j], (j, 1, n))",
         "n >= 1 |- Sum(Sum(a[j], (j, 1, i)), (i, 1, n)) == Sum((n - j)*a[j], (j, 1, n))",
     ),
+    "a sum inside a sum over the same index": (
+        "n >= 1; a[i] >= 1; Sum(a[i], (i, 1, n)) == T |- Sum(sqrt(a[i]*log(T)), (i, 1, n)) <= sqrt(n*T*log(T))",
+        "n >= 1; a[i] >= 1; Sum(a[i], (i, 1, n)) == T |- Sum(sqrt(a[i]*log(T)), (i, 1, n)) <= sqrt(T*log(T))",
+    ),
     "Cauchy-Schwarz": (
         "n >= 1 |- Sum(a[i], (i, 1, n))**2 <= n*Sum(a[i]**2, (i, 1, n))",
         "n >= 1 |- Sum(a[i], (i, 1, n))**2 <= Sum(a[i]**2, (i, 1, n))",

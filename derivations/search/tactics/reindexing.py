@@ -73,7 +73,8 @@ def cancelled_in_turn(search: Search, goal: Goal, depth: int) -> Proof | None:
     """Take from a sum the differences of what it has at both i and i + 1."""
     for fold in (Fold(search, goal, total) for total in written(goal.shows)):
         context, p = fold.context, fold.poly
-        unknown = {a for a in poly.atoms(p) if any(t.op in ("entry", "call") and fold.i in t.free for t in subterms(a))}
+        varying = (a for a in poly.atoms(p) if fold.i in a.free)  # An inner sum may bind the same index.
+        unknown = {a for a in varying if any(t.op in ("entry", "call") and fold.i in t.free for t in subterms(a))}
         later = {a for a in unknown if context.normal(substitute(a, {fold.i: fold.i - 1})) in unknown}
         ahead = term_of({m: c for m, c in p.items() if any(base in later for base, _ in m)})
         rest = context.poly(fold.body - ahead + substitute(ahead, {fold.i: fold.i - 1})) if later else p
