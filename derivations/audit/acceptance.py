@@ -7,12 +7,13 @@ from dataclasses import replace
 from functools import cached_property
 
 from derivations.audit.cache import Cache
-from derivations.audit.certificates import is_proved
+from derivations.audit.certificates import theorem_of
 from derivations.audit.results import Step, Verdict
 from derivations.kernel import terms
 from derivations.kernel.claims import Claim
 from derivations.kernel.counterexamples import is_opaque
 from derivations.kernel.terms import Term
+from derivations.kernel.verdicts import verdict
 from derivations.search.provisos import AT_SIGHT, QUICK, THOROUGH, customary, needed
 from derivations.search.slips.bearing import bearing
 from derivations.search.slips.points import Points
@@ -31,11 +32,12 @@ class Attempt:
         self.given, self.shows = reading.claim
         self.premises = customary(reading, self.shows)
 
-    def step(self, verdict: Verdict, reason: str) -> Step:
-        return Step(verdict=verdict, claim=self.reading.shown.shows, given=self.reading.shown.given, reason=reason)
+    def step(self, found: Verdict, reason: str) -> Step:
+        return Step(verdict=found, claim=self.reading.shown.shows, given=self.reading.shown.given, reason=reason)
 
     def proves(self, claim: Claim, effort: float) -> bool:
-        return is_proved(claim, effort, self.cache)
+        theorem = theorem_of(claim, effort, self.cache)
+        return theorem is not None and verdict(claim, theorem) in ("proved", "vacuous")
 
     def is_contradictory(self, formulas: Sequence[Term]) -> bool:
         is_met = not formulas or Points(self.reading, formulas).possible

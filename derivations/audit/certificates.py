@@ -9,7 +9,7 @@ from derivations.audit.cache import Cache
 from derivations.audit.results import Counterexample, Step, Verdict
 from derivations.audit.workers import Draft
 from derivations.kernel.claims import Claim
-from derivations.kernel.proofs import Proof, replay
+from derivations.kernel.proofs import Proof, Theorem, replay
 from derivations.search.decide import Decision, decide, replayed
 from derivations.search.hints import Hint
 from derivations.search.prover import prove
@@ -38,19 +38,18 @@ def settle_and_suggest(claim: Claim, hints: tuple[Hint, ...], cache: Cache | Non
     return Draft(step, lambda: replace(step, suggestion=suggestion(claim, cache)))
 
 
-def is_proved(claim: Claim, effort: float, cache: Cache | None) -> bool:
-    """Whether the kernel accepts a proof from the cache, or one that is found at this effort."""
+def theorem_of(claim: Claim, effort: float, cache: Cache | None) -> Theorem | None:
+    """From a proof in the cache, or one that is found at this effort."""
     entry = cache and cache.entry(("proof", claim))
     if entry and (stored := entry.read()) is not None:
         with suppress(Exception):
-            replay(claim.goal(), stored)
-            return True
+            return replay(claim.goal(), stored)
     if not isinstance(proof := prove(claim, (), effort), Proof):
-        return False
-    replay(claim.goal(), proof)
+        return None
+    theorem = replay(claim.goal(), proof)
     if entry:
         entry.write(proof)
-    return True
+    return theorem
 
 
 def suggestion(claim: Claim, cache: Cache | None) -> str | None:

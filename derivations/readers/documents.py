@@ -80,7 +80,8 @@ def _step(number: int, assertion: Assertion, document: Document) -> Step:
         return replace(step, problem=str(error))
     except (IllFormedError, RecursionError):
         return replace(step, problem="its parts do not fit together as a formula")
-    return replace(step, task=task, conventions=conventions)
+    claim = None if task.readings[1:] else task.readings[0].shown.shows  # to show, should its check be stopped
+    return replace(step, task=task, claim=claim, conventions=conventions)
 
 
 def _readings(assembler: Assembler) -> tuple[Readings, tuple[str, ...]]:

@@ -43,7 +43,7 @@ def test_a_customary_premise_is_shown(checked, step, premise):
         r"Then \[ \mathbb{E}[U V] = U \mathbb{E}[V]. \]",
         r"Then \[ \mathbb{E} \sup_{s} Z_s = \sup_{s} \mathbb{E} Z_s. \]",
         r"\section{One} Let $w > 2$. \section{Two} Then \[ w^2 > 4. \]",
-        r"\begin{proof} In the base case $m = 1$ we have \[ m = m. \] Now assume the induction hypothesis. \[ m^2 = m \]",
+        r"\begin{proof} Base case: $m = 1$. Now the inductive step. \[ m^2 = m \]",
         r"We argue by induction. For $m = 1$ the claim is clear. Now \[ m^2 = m. \]",
     ],
 )

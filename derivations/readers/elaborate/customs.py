@@ -53,7 +53,6 @@ class Customs(NamedTuple):
             and not self.sorts.is_set(self.names[use.data])
         }
 
-
     def sides(self, key: str) -> set[str]:
         return set[str]().union(*(bounds(fact.relation, key) for fact in self.facts))
 

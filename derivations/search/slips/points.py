@@ -10,7 +10,7 @@ from random import Random
 
 from derivations.kernel import terms
 from derivations.kernel.claims import Claim, RejectedError
-from derivations.kernel.counterexamples import Counterexample, confirm
+from derivations.kernel.counterexamples import Counterexample, refute
 from derivations.kernel.counterexamples import Point as ExactPoint
 from derivations.kernel.definedness import defined
 from derivations.kernel.precision import precision
@@ -182,7 +182,7 @@ class Points:
             for point in failing[:_MOST_CONFIRMATIONS]:
                 with suppress(RejectedError, ArithmeticError), precision():
                     found = _exact(solver.exact(point, terms.all_of(*claim.given, claim.shows).free))
-                    seen = witness(found, confirm(claim, found, _proof))
+                    seen = witness(found, refute(claim, found, _proof).failing)
                     if not seen.undefined:
                         counts = {variable.data.name: value for variable, value in instance.counts.items()}
                         return seen._replace(values={**counts, **instance.formulas(), **seen.values})
