@@ -1,10 +1,10 @@
 """Tactics for probabilities, expectations and suprema, each with the least depth at which it is tried."""
 
 from derivations.search.engine import Row
-from derivations.search.probability import events, existence, extrema, means
+from derivations.search.probability import descent, events, existence, extrema, means
 
 # These are tried before the hypotheses are put in working order.
-EARLY = [Row(0, existence.at_first, is_gamble=False), Row(0, means.outright)]
+EARLY = [Row(0, existence.at_first, is_gamble=False), Row(0, means.outright), Row(1, descent.descend)]
 
 TACTICS = [
     Row(0, existence.conditions, is_gamble=False),

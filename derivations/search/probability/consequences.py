@@ -26,7 +26,7 @@ from derivations.kernel.terms import (
     subterms,
 )
 from derivations.rewriting import replaced
-from derivations.search.probability.quantities import AVERAGES, named_in, random_parts
+from derivations.search.probability.quantities import AVERAGES, levels, named_in, random_parts
 
 
 def consequences(given: tuple[Term, ...], w: Term) -> Iterator[Term]:
@@ -66,7 +66,7 @@ def _guesses(compared: list[Term], w: Term) -> Iterator[Term]:
     for atom in atoms:
         yield from _bounds(atom, sure, w, context)
     for (event, chance), (y, mean) in product(chances.items(), means.items()):
-        yield from (level * chance <= mean for level in _levels(event, y, w))
+        yield from (level * chance <= mean for level in levels(event, y, w))
     for a, b in permutations(atoms, 2):
         if a.op == b.op and a.args[2:] == b.args[2:] and _are_related(a, b, sure):
             yield a <= b
@@ -126,11 +126,3 @@ def _symmetric(means: dict[Term, Term], sure: list[Term], w: Term, context: Cont
             squares = [means[x**2]] if x**2 in means else _fixed_sides(x**2, sure, w)
             for square in squares or [num(low) if isinstance(low, fmpq) else ZERO]:
                 yield means[a] + means[b] >= 2 + factor**2 * square
-
-
-def _levels(event: Term, y: Term, w: Term) -> Iterator[Term]:
-    """For Markov's inequality: the value of y where the event begins."""
-    for side, threshold in permutations(event.args) if is_comparison(event) else ():
-        for x in [side, *side.args] if side.op == "abs" else [side]:
-            if mentions(x, w) and not mentions(level := replaced(y, x, threshold), w):
-                yield level

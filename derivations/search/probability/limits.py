@@ -26,10 +26,8 @@ from derivations.kernel.terms import (
     substitute,
     var,
 )
-from derivations.search.probability.quantities import outcome_for, random_parts
+from derivations.search.probability.quantities import ORDERS, outcome_for, random_parts
 from derivations.search.scripts import Moves, Script
-
-_ORDERS = ("<", "<=", ">", ">=")
 
 
 def limits(given: tuple[Term, ...]) -> Iterator[Moves]:
@@ -41,7 +39,7 @@ def limits(given: tuple[Term, ...]) -> Iterator[Moves]:
         t, body = h.args
         guard, said = body.args if body.op == "implies" else (None, body)
         for chance, bound in permutations(said.args) if is_comparison(said) else ():
-            if chance.op != "probability" or chance.body.op not in _ORDERS or bound.has_binder:
+            if chance.op != "probability" or chance.body.op not in ORDERS or bound.has_binder:
                 continue
             w, event = chance.args
             large, small = event.args if ">" in event.op else event.args[::-1]
@@ -50,7 +48,7 @@ def limits(given: tuple[Term, ...]) -> Iterator[Moves]:
                 continue
             sign = context.sign(context.poly(parts[t]))
             is_above = ("<" in said.op) == (chance is said.left)
-            for limit in (1, 0) if said.op == "==" else (int(is_above),) if said.op in _ORDERS else ():
+            for limit in (1, 0) if said.op == "==" else (int(is_above),) if said.op in ORDERS else ():
                 way = 1 if (sign == POSITIVE) == bool(limit) else -1
                 is_barred = guard and context.formula(substitute(guard, {t: way * ONE * 10**9})) is FALSE
                 if sign in (POSITIVE, NEGATIVE) and not is_barred:

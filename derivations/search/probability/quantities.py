@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import permutations
 
 from derivations.kernel import polynomials as poly
 from derivations.kernel.claims import Goal
@@ -10,9 +11,12 @@ from derivations.kernel.context import Context, context_of
 from derivations.kernel.intervals import NEGATIVE, NOUGHT, POSITIVE
 from derivations.kernel.polynomials import Monomial, Poly, monomial_term, term_of
 from derivations.kernel.terms import ONE, OUTCOME, TRUE, Term, fresh, is_comparison, make, mentions, subterms, var
+from derivations.rewriting import replaced
+from derivations.search.relevance import says_of_averages
 from derivations.search.tactics.shapes import atoms_of, coefficient, gap_of
 
 AVERAGES = ("expect", "conditional", "probability")
+ORDERS = ("<", "<=", ">", ">=")
 
 
 def outcome_for(*terms: Term) -> Term:
@@ -66,3 +70,30 @@ def linear_in(p: Poly, atoms: list[Term]) -> tuple[dict[Term, Term], Term] | Non
             return None
         (slopes[inside[0][0]] if inside else rest)[tuple(power for power in m if power not in inside)] = c
     return {a: term_of(slope) for a, slope in slopes.items() if slope}, term_of(poly.plus(rest))
+
+
+def means_in(*terms: Term) -> list[Term]:
+    """The plain expectations and the probabilities that are under no binder, as they are written."""
+    return [t for t in subterms(*terms, under_binders=False) if t.op in ("expect", "probability")]
+
+
+def has_mean(term: Term) -> bool:
+    return term.has_binder and any(t.op in ("expect", "probability") for t in subterms(term))
+
+
+def is_existence(formula: Term) -> bool:
+    return is_existence(formula.args[1]) if formula.op in ("forall", "implies") else formula.op == "converges"
+
+
+def is_spoken_of(goal: Goal) -> bool:
+    """A hypothesis says how large some mean of these quantities is, which may settle the matter."""
+    sizes = (h for h in goal.given if "size" in says_of_averages(h) and not is_existence(h))
+    return any(named_in(h) & named_in(goal.shows) for h in sizes)
+
+
+def levels(event: Term, y: Term, w: Term) -> Iterator[Term]:
+    """For Markov's inequality: the value of y where the event begins."""
+    for side, threshold in permutations(event.args) if is_comparison(event) else ():
+        for x in [side, *side.args] if side.op == "abs" else [side]:
+            if mentions(x, w) and not mentions(level := replaced(y, x, threshold), w):
+                yield level

@@ -1,0 +1,159 @@
+"""The rules of probability with no hint: go down to where the two sides differ, and use the rule that fits there.
+
+Each move leaves smaller comparisons, which are treated in the same way. The form of the sides picks the moves, so few
+are tried, and a document's step is settled within the little work that it gets.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache, partial
+
+from derivations.kernel.claims import Goal, RejectedError
+from derivations.kernel.proofs import Proof
+from derivations.kernel.terms import BINDERS, IllFormedError, Term, is_comparison, subterms
+from derivations.search.engine import EVIDENT, Line, Search, is_evident
+from derivations.search.probability import estimates, gathering, layers
+from derivations.search.probability.extrema import EXTREMA
+from derivations.search.probability.quantities import has_mean, is_existence, is_spoken_of
+from derivations.search.probability.sides import Sides
+from derivations.search.relevance import bearing_on
+from derivations.search.scripts import Script, StuckError
+from derivations.search.tactics import hypotheses, smt
+from derivations.search.tactics.application import application
+from derivations.search.tactics.shapes import TRANSCENDENTAL, atoms_of, outer_subterms
+
+MOVES = (
+    layers.common_factors,
+    layers.same_operation,
+    layers.by_branches,
+    layers.squared,
+    estimates.extrema,
+    estimates.cauchy_schwarz,
+    estimates.union_bounds,
+    estimates.single_terms,
+    layers.term_by_term,
+    gathering.outcome_by_outcome,
+    layers.in_pairs,
+    estimates.moment_bounds,
+    estimates.chernoff_bounds,
+)
+DEEPEST, MOST_LAYERS = 2, 14
+
+
+def descend(search: Search, goal: Goal, depth: int) -> Proof | None:
+    shows = goal.shows
+    if (
+        depth > DEEPEST
+        or not is_comparison(shows)
+        or not (has_mean(shows) or any(t.op in EXTREMA for t in subterms(shows)))
+    ):
+        return None
+    if not search.is_new("descend", shows, depth):
+        return None
+    with search.without("descend"):
+        return _Descent(search, depth - 1).by_moves(goal)
+
+
+class _Descent:
+    def __init__(self, search: Search, depth: int) -> None:
+        self.search, self.depth = search, depth
+        self.open: list[Term] = []  # the comparisons on the way here, which no move may come back to
+        self.prove = cache(self._prove)
+
+    def _prove(self, goal: Goal) -> Proof | None:
+        shows = goal.shows
+        self.search.spend(0.2)
+        if is_evident(goal):
+            return EVIDENT
+        if shows.op in ("forall", "implies", "and"):
+            script = Script(goal, self.prove)
+            with suppress(StuckError):
+                script.introduce()
+                return script.close(self.prove(script.goal)) if script.goal.shows.op != "and" else script.finish()
+            return None
+        if not is_comparison(shows):
+            at_once = application(self.search, goal, 0) if is_existence(shows) else self.plainly(goal)
+            return at_once or self.search.deepen(goal, self.depth)
+        ways = (
+            [self.plainly, self.by_moves]
+            if is_spoken_of(goal) or any(gathering.tangents(shows))
+            else [self.by_moves, self.plainly]
+        )
+        proof = next(filter(None, (way(goal) for way in ways)), None)
+        return proof or (self.search.deepen(goal, self.depth) if self.depth and not has_mean(shows) else None)
+
+    def by_moves(self, goal: Goal) -> Proof | None:
+        if (
+            not goal.shows.has_binder
+            or goal.shows.op == "!="
+            or goal.shows in self.open
+            or len(self.open) > MOST_LAYERS
+        ):
+            return None
+        self.search.spend(goal.shows.size / 60)
+        self.open.append(goal.shows)
+        try:
+            return next(filter(None, self._attempts(goal)), None)
+        finally:
+            self.open.pop()
+
+    def _attempts(self, goal: Goal) -> Iterator[Proof | None]:
+        start = Script(goal, self.prove)
+        sides = Sides.of(start.context, goal.shows)
+        for moves in (moves for kind in MOVES for moves in kind(start, sides)):
+            script = Script(goal, self.prove)
+            with suppress(StuckError, RejectedError, IllFormedError):
+                moves(script)
+                yield script.close(self._follows(script.goal, goal))
+
+    def _follows(self, goal: Goal, before: Goal) -> Proof | None:
+        """From what a move has added."""
+        if is_evident(goal):
+            return EVIDENT
+        new = [h for h in goal.given if is_comparison(h) and h not in before.given]
+        return smt.solve(self.search, goal, new, "linear", smt.MEDIUM) or self.plainly(goal)
+
+    def plainly(self, goal: Goal) -> Proof | None:
+        """By z3, from the hypotheses at the terms in sight, and what is known of the functions there."""
+        script = Script(goal, lambda part: self.search.prove(part, 0))
+        for extremum in _extrema_in(goal.shows, *filter(is_comparison, goal.given)):
+            script.attempt(partial(_bounds, extremum))
+        line = script.line.keep(_of_use(script.goal))
+        ready = hypotheses.prepared(self.search, line.goal)
+        last = Line(ready.goal)
+        for name, args in gathering.tangents(ready.goal.shows):
+            last = last.fact(name, *args)
+        if is_evident(last.goal):
+            proof: Proof | None = EVIDENT
+        elif not last.steps and _has_functions(last):
+            proof = smt.with_facts(self.search, last.goal, 1)
+        else:
+            proof = smt.solve(self.search, last.goal, smt.relevant(last.goal), "cylindrical", smt.MEDIUM)
+        return line.closed(ready.closed(last.closed(proof)))
+
+
+def _of_use(goal: Goal) -> list[Term]:
+    """A universal hypothesis costs work for each instance, and z3 sees nothing that is under a binder."""
+    given = [h for h in bearing_on(goal) if not is_existence(h)]
+    wanted = _heads(goal.shows).union(*(_heads(h) for h in given if h.op != "forall"))
+    return [h for h in given if h.op != "forall" or _heads(h) & wanted]
+
+
+def _heads(formula: Term) -> set[object]:
+    if formula.op in ("forall", "exists", "implies"):
+        return _heads(formula.args[1])
+    return {t.data or t.op for t in outer_subterms(formula) if t.op in ("call", "entry", *BINDERS)}
+
+
+def _has_functions(line: Line) -> bool:
+    return any(a.op in TRANSCENDENTAL for a in atoms_of(line.context, line.goal.shows, *smt.relevant(line.goal)))
+
+
+def _bounds(extremum: Term, script: Script) -> None:
+    script.fact("extremum_bounds", extremum)
+
+
+def _extrema_in(*formulas: Term) -> list[Term]:
+    return [t for t in outer_subterms(*formulas) if t.op in EXTREMA]
