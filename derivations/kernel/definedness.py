@@ -94,8 +94,12 @@ def eventually(op: str, x: Term, condition: Term, point: Term) -> Term:
 
 
 def _existence(conditions: Term) -> list[Term]:
+    """Those which say that a derivative exists."""
+
     def is_existence(condition: Term) -> bool:
-        return is_existence(condition.args[1]) if condition.op in ("forall", "implies") else condition.op == "converges"
+        if condition.op in ("forall", "implies"):
+            return is_existence(condition.args[1])
+        return condition.op == "converges" and condition.argument.op == "derivative"
 
     return list(filter(is_existence, conjuncts(conditions)))
 

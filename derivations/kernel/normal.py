@@ -44,6 +44,7 @@ from derivations.kernel.terms import (
     make,
     mentions,
     negation,
+    on_the_way,
     ordered,
     precedes,
     rebuilt,
@@ -235,14 +236,14 @@ class Normaliser(Algebra):
                 return between(x, binder.low, binder.high)
             case "integral" if self._in_order(*ends[::-1]):
                 return between(x, binder.high, binder.low)
-            case "limit" if is_infinite(binder.point):
-                return x >= 1 if binder.point is INFINITY else x <= -1
-            case "limit" | "right_limit" | "left_limit":
-                return make({"limit": "!=", "right_limit": ">", "left_limit": "<"}[binder.op], x, binder.point)
+            case op if op in LIMITS:
+                return on_the_way(op, x, binder.point)
         return TRUE
 
     def _in_order(self, low: Term, high: Term) -> bool:
-        return self.formula(precedes(low, high, strictly=False)) is TRUE
+        """Without what is known of binders, since an integral's own sign would lead back here."""
+        order = precedes(low, high, strictly=False)
+        return order is TRUE or (order is not FALSE and self.inside(None, TRUE, order).formula(order) is TRUE)
 
     def _closed(self, binder: Term) -> Term:
         binder, inner = self.enter(binder)

@@ -459,6 +459,13 @@ def between(x: Term, low: Term, high: Term, strictly: bool = True) -> Term:
     return all_of(precedes(low, x, strictly), precedes(x, high, strictly))
 
 
+def on_the_way(op: str, x: Term, point: Term) -> Term:
+    """A condition that x meets as it nears the point, in that kind of limit."""
+    if is_infinite(point):
+        return x >= 1 if point is INFINITY else x <= -1
+    return make({"limit": "!=", "right_limit": ">", "left_limit": "<"}[op], x, point)
+
+
 def mentions(term: Term, variable: Term) -> bool:
     return term is variable or variable in term.free
 

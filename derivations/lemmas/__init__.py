@@ -9,9 +9,12 @@ from derivations.lemmas.proofs import Lemma
 from derivations.lemmas.statements import Citation, Define, Definition, results_of
 from derivations.readers.sympy_functions import Phi, betainc, expm1, gammainc, gammaincc, log1p, xlogy
 from derivations.readers.sympy_vocabulary import (
+    ArgMax,
+    ArgMin,
     E,
     Event,
     Exists,
+    FiniteSubset,
     ForAll,
     Independent,
     Indicator,
@@ -22,13 +25,17 @@ from derivations.readers.sympy_vocabulary import (
     Opaque,
     P,
     Predicate,
+    ProductOver,
     Random,
     Space,
+    SumOver,
     Sup,
     Surely,
 )
 
 __all__ = [
+    "ArgMax",
+    "ArgMin",
     "Citation",
     "Define",
     "Definition",
@@ -36,6 +43,7 @@ __all__ = [
     "Event",
     "Exists",
     "F",
+    "FiniteSubset",
     "ForAll",
     "Independent",
     "Indicator",
@@ -50,8 +58,10 @@ __all__ = [
     "P",
     "Phi",
     "Predicate",
+    "ProductOver",
     "Random",
     "Space",
+    "SumOver",
     "Sup",
     "Surely",
     "at",

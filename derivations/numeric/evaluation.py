@@ -13,7 +13,7 @@ from flint import arb, fmpq
 from derivations.errors import InputError
 from derivations.kernel.enclosures import Number, OutOfReachError, UndefinedError, UnknownError
 from derivations.kernel.precision import precision
-from derivations.kernel.terms import INFINITY, Term
+from derivations.kernel.terms import CALCULUS, INFINITY, LIMITS, Term
 from derivations.numeric.evaluator import PointEvaluator
 from derivations.numeric.inputs import Point
 
@@ -80,7 +80,9 @@ def _why_undefined(part: Term) -> str:
     if part.op in ("inf", "sup"):
         end = "least" if part.op == "inf" else "largest"
         return f"at this input there is no {end} {part.body} with {part.condition}"
-    return f"{part} {'diverges' if INFINITY in part.args else 'is undefined'} at this input"
+    if part.op in LIMITS:
+        return f"{part} has no finite value at this input"
+    return f"{part} {'diverges' if INFINITY in part.args or part.op == 'integral' else 'is undefined'} at this input"
 
 
 def _why_unknown(error: UnknownError, term: Term, digits: int) -> str:
@@ -88,7 +90,11 @@ def _why_unknown(error: UnknownError, term: Term, digits: int) -> str:
     if not isinstance(error, OutOfReachError):
         why = "it is too large, or in a tie that the prover did not settle (at 0, a jump or the edge of a domain)"
     elif part.op in ("inf", "sup") and part.variable is not part.body:
-        why = "the infimum or supremum of a formula is computed only over a finite range of integers"
+        why = "no bound on it was found; its variable must run over an interval of reals, or finitely many integers"
+    elif part.op == "integral":
+        why = "its body must be a formula with no pole between the limits, and a simple bound towards each of them"
+    elif part.op in CALCULUS:
+        why = "no formula for it was found that holds at this input"
     elif part.op in ("inf", "sup"):
         why = "the search could not rule out other solutions; it may help to bound the unknown on both sides"
     elif INFINITY in part.args:

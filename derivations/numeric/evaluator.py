@@ -10,10 +10,11 @@ from flint import arb, ctx, fmpq, fmpz
 from derivations.errors import InputError
 from derivations.kernel import enclosures
 from derivations.kernel.enclosures import HOLDS_AT, Evaluator, Number, OutOfReachError, UnknownError
-from derivations.kernel.terms import INTEGER, PI, ZERO, Term, is_comparison, log, make, num, subterms
+from derivations.kernel.terms import CALCULUS, INTEGER, PI, REAL, ZERO, Term, is_comparison, log, make, num, subterms
 from derivations.numeric.implicit import extremum
 from derivations.numeric.inputs import Point
 from derivations.numeric.long_sums import is_expandable, long_sum
+from derivations.numeric.minima import optimum
 from derivations.numeric.series import series
 from derivations.numeric.tails import excess_over_one
 from derivations.numeric.ties import proved_sign
@@ -40,6 +41,8 @@ class PointEvaluator(Evaluator):
                 return self.value(self._entry(term))
             case "sum" | "product":
                 return series(self, term)
+            case "inf" | "sup" if term.variable.sort == REAL and term.body is not term.variable:
+                return optimum(self, term)
             case "inf" | "sup":
                 return extremum(self, term)
             case "forall":
@@ -79,7 +82,11 @@ class PointEvaluator(Evaluator):
             turns = _integer_in(2 * self.value(term.argument) / arb.pi())
             if turns is not None and self._proved_sign(2 * term.argument, num(turns) * PI, (0,)) == 0:
                 return fmpq((0, 1, 0, -1)[(int(turns) + (term.op == "cos")) % 4])
-        if term.op in ("add", "log", "sum") and value.contains(0) and self._proved_sign(term, ZERO, (0,)) == 0:
+        if (
+            term.op in ("add", "log", "sum", *CALCULUS)
+            and value.contains(0)
+            and self._proved_sign(term, ZERO, (0,)) == 0
+        ):
             return fmpq(0)
         return None
 

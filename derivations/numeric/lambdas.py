@@ -1,7 +1,7 @@
 """Plain mpmath and NumPy functions, through SymPy's `lambdify`. They are not certified.
 
-All names are replaced first, since `lambdify` writes them into source code. A series or an implicit quantity is left
-to the certified evaluator: mpmath's `nsum` and `findroot` are silently wrong on ordinary input.
+All names are replaced first, since `lambdify` writes them into source code. A series, an integral or an implicit
+quantity is left to the certified evaluator: mpmath's `nsum` and `findroot` are silently wrong on ordinary input.
 """
 
 from __future__ import annotations
@@ -17,7 +17,7 @@ from sympy.printing.pycode import MpmathPrinter
 from derivations.errors import InputError
 from derivations.kernel.operators import OPERATORS
 from derivations.kernel.precision import precision
-from derivations.kernel.terms import INFINITY, UNARY, Symbol, Term, call, ordered, rebuilt, subterms, var
+from derivations.kernel.terms import CALCULUS, INFINITY, UNARY, Symbol, Term, call, ordered, rebuilt, subterms, var
 from derivations.numeric.evaluation import MOST_DIGITS, bits_for, enclose, to_mpf
 from derivations.numeric.inputs import Inputs, Point, exact
 from derivations.readers.sympy_writer import to_sympy
@@ -26,7 +26,7 @@ _SEQUENCES = var("sequences")
 _NOT_ELEMENTWISE = ("sum", "product", "entry", "factorial", "binomial")
 # mpmath and NumPy know these by SymPy's names. Any other function is left to the evaluator.
 _PRINTED = {*UNARY, "binomial", "max", "min", "tan", "asin", "acos", "atan", "atanh"}
-_EVALUATED = ("sup", "inf", *(op for op, row in OPERATORS.items() if row.text and op not in _PRINTED))
+_EVALUATED = ("sup", "inf", *CALCULUS, *(op for op, row in OPERATORS.items() if row.text and op not in _PRINTED))
 
 
 class _Mpmath(MpmathPrinter):  # type: ignore[misc]

@@ -18,6 +18,7 @@ from derivations.kernel.terms import FORMULA, INFINITY, INTEGER, OUTCOME, REAL, 
 from derivations.readers import sympy_vocabulary as words
 from derivations.readers.sympy_functions import CLASSES, COMPOSED
 from derivations.readers.sympy_vocabulary import Name, expression
+from derivations.readers.text import HIGHEST_ORDER
 
 OMEGA = terms.var("ω", OUTCOME)  # the outcome at which every random quantity is read
 
@@ -137,6 +138,12 @@ class SympyReader:
             return self._symbol(expr, scope) if isinstance(expr, sympy.Symbol) else _constant(expr)
         if kind in (sympy.Sum, sympy.Product):
             return self._fold(kind.__name__.lower(), expr.function, expr.limits, scope)
+        if kind is sympy.Integral:
+            return self._integral(expr.function, expr.limits, scope)
+        if kind in (sympy.Derivative, sympy.Subs, sympy.Limit):
+            return {sympy.Derivative: self._derivative, sympy.Subs: self._at_point}.get(kind, self._limit)(expr, scope)
+        if kind is words.Member:
+            return self._member(expr, scope)
         if kind is words.Let:
             return self._defined(expr, scope)
         if kind in BINDERS:
@@ -256,6 +263,76 @@ class SympyReader:
         index, first, last = self._range(symbol, low, high, scope)
         return make(op, index, self._fold(op, body, limits[:-1], {**scope, symbol: index}), first, last)
 
+    def _bound(self, symbol: Any, within: Any, scope: _Scope) -> Term:
+        """A variable of the calculus. SymPy's own dummies get a name that nothing else has."""
+        if not isinstance(symbol, sympy.Dummy):
+            return self._variable(symbol)
+        others = [terms.var(other.name) for other in within.free_symbols if other != symbol and other.is_Symbol]
+        return terms.fresh(terms.var("ξ"), *others, *scope.values())
+
+    def _end(self, end: Any, scope: _Scope) -> Term:
+        return INFINITY if end is sympy.oo else -INFINITY if end is -sympy.oo else self._read(end, scope)
+
+    def _integral(self, body: Any, limits: Any, scope: _Scope) -> Term:
+        if not limits:
+            return self._read(body, scope)
+        symbol, *ends = limits[-1]
+        if len(ends) != 2 or symbol.is_integer:
+            raise InputError(f"an integral needs a real variable and two limits, as in ({symbol}, 0, 1)")
+        _check_sign(symbol, *ends)
+        x = self._bound(symbol, body, scope)
+        inside = self._integral(body, limits[:-1], {**scope, symbol: x})
+        return make("integral", x, inside, *(self._end(end, scope) for end in ends))
+
+    def _derivative(self, expr: Any, scope: _Scope) -> Term:
+        *earlier, (last, count) = expr.variable_count
+        if not count.is_Integer or count > HIGHEST_ORDER:
+            raise InputError(f"the order of {expr} must be a whole number, up to {HIGHEST_ORDER}")
+        orders = [*earlier, *[(last, count - 1)] * bool(count > 1)]
+        body = sympy.Derivative(expr.expr, *orders) if orders else expr.expr
+        if not last.is_Symbol:  # as in the chain rule, which SymPy writes with respect to g(x)
+            dummy = sympy.Dummy()
+            x = self._bound(dummy, body, scope)
+            return make(
+                "derivative", x, self._read(body.subs(last, dummy), {**scope, dummy: x}), self._read(last, scope)
+            )
+        x = self._read(last, scope)
+        if x.op != "var" or x.sort != REAL:
+            raise InputError(f"a derivative is taken in a real variable, which {last} is not")
+        return make("derivative", x, self._read(body, scope), x)
+
+    def _at_point(self, expr: Any, scope: _Scope) -> Term:
+        inner = dict(scope)
+        for symbol in expr.variables:
+            inner[symbol] = self._bound(symbol, expr.expr, inner)
+        values = {inner[symbol]: self._read(at, scope) for symbol, at in zip(expr.variables, expr.point, strict=True)}
+        return terms.substitute(self._read(expr.expr, inner), values)
+
+    def _limit(self, expr: Any, scope: _Scope) -> Term:
+        body, symbol, point, side = expr.args
+        x, end = self._bound(symbol, body, scope), self._end(point, scope)
+        op = "limit" if terms.is_infinite(end) else {"+": "right_limit", "-": "left_limit", "+-": "limit"}[str(side)]
+        if x.sort != REAL and not terms.is_infinite(end):
+            raise InputError(f"an integer cannot tend to {point}; make {symbol} real")
+        _check_sign(
+            symbol, point, *{"right_limit": [point + 1], "left_limit": [point - 1]}.get(op, [point - 1, point + 1])
+        )
+        return make(op, x, self._read(body, {**scope, symbol: x}), end)
+
+    def _member(self, expr: words.Member, scope: _Scope) -> Term:
+        """The members of a finite set all differ."""
+        members, size, index = expr.args
+        member, count = self._call(members, [self._read(index, scope)]), self._read(size, scope)
+        member = terms.entry(member.data, *member.args) if member.sort == REAL else member
+        i = terms.fresh(terms.var("i", INTEGER), count)
+        j = terms.fresh(terms.var("j", INTEGER), count, i)
+        differ = terms.ne(terms.rebuilt(member, [i]), terms.rebuilt(member, [j]))
+        others = terms.forall(
+            j, terms.implies(terms.all_of(terms.in_range(j, terms.ONE, count), terms.ne(i, j)), differ)
+        )
+        self._assumed[member.data] = terms.forall(i, terms.implies(terms.in_range(i, terms.ONE, count), others))
+        return member
+
     def _binder(self, op: str, expr: Any, scope: _Scope) -> Term:
         (symbol, *limits), body, where = expr.args
         if limits:
@@ -300,7 +377,7 @@ def _constant(expr: Any) -> Term:
         )
     known = {sympy.pi: terms.PI, sympy.E: terms.exp(1), sympy.true: TRUE, sympy.false: terms.FALSE}
     if expr not in known:
-        raise InputError(f"{expr} is not a real number ('oo' can only be the upper limit of a range, or follow '<')")
+        raise InputError(f"{expr} is not a real number ('oo' can only end a range, or follow '<')")
     return known[expr]
 
 
@@ -325,6 +402,8 @@ def _compound(expr: Any, args: list[Term]) -> Term:
             return terms.add(args)
         case words.Indicator():
             return make("if", *args, 1, 0)
+        case words.When():
+            return make("if", *args)
         case sympy.Equivalent():
             return terms.all_of(*(terms.implies(args[k - 1], args[k]) for k in range(len(args))))
         case sympy.re() | sympy.UnevaluatedExpr():  # SymPy makes exp(re(x)) of Abs(exp(x))
@@ -348,6 +427,18 @@ def _stated(symbol: Any) -> list[str]:
             "drop that, and state it as a hypothesis"
         )
     return signs
+
+
+def _check_sign(symbol: Any, *ends: Any) -> None:
+    """SymPy may have simplified by the sign of a variable, which must then hold between these ends."""
+    for assumption in _stated(symbol):
+        sides = {"positive": ["nonnegative"], "negative": ["nonpositive"], "nonzero": ["nonnegative", "nonpositive"]}
+        if not any(
+            all(getattr(end, f"is_extended_{side}") for end in ends) for side in sides.get(assumption, [assumption])
+        ):
+            raise InputError(
+                f"{symbol} is assumed {assumption}, which its range does not give; write Symbol({symbol.name!r})"
+            )
 
 
 def _assumed(symbol: Any, term: Term) -> Term:

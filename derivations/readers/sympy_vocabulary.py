@@ -224,6 +224,56 @@ class Indicator(_Quantity):
     """1 where the condition holds, and 0 elsewhere."""
 
 
+class When(_Quantity):
+    """A condition, the value where it holds, and the value elsewhere. Each need be defined only where it is taken."""
+
+
+class Member(_Quantity):
+    """The names of a finite set's members and of its size, and an index."""
+
+    def _sympystr(self, printer: Any) -> str:
+        return f"{self.args[0]}[{printer.doprint(self.args[2])}]"
+
+
+class FiniteSubset:
+    """A finite set of numbers, or of elements of a `Space`. Its members are `S[1]` to `S[S.size]`, and all differ."""
+
+    def __init__(self, name: str, of: Space | None = None) -> None:
+        self.size = sympy.Abs(sympy.Symbol(name, integer=True))
+        self._members = Name(name.lower() if name.lower() != name else f"{name}_", of.name if of else REAL)
+
+    def __getitem__(self, index: Any) -> Any:
+        return Member(self._members, self.size, index)
+
+
+def _listed(over: Any, *parts: Any) -> tuple[Any, ...]:
+    """A range over a finite set, `(x, S)`, as one over the indices of its members; and the parts in terms of those."""
+    if not (isinstance(over, tuple) and len(over) == 2 and isinstance(over[1], FiniteSubset)):
+        return over, *parts
+    (x, members), index = over, sympy.Symbol(f"i_{over[0]}", integer=True)
+    return (index, 1, members.size), *(
+        part if part is sympy.true else expression(part).subs(x, members[index]) for part in parts
+    )
+
+
+def _over(fold: Any, empty: int, term: Any, over: Any, where: Any) -> Any:
+    where = sympy.And(*where) if isinstance(where, list) else where
+    term = term if where is sympy.true else When(where, term, empty)
+    for span in reversed(over) if isinstance(over, list) else [over]:
+        term = fold(*reversed(_listed(span, term)))
+    return term
+
+
+def SumOver(term: Any, over: Any, where: Any = sympy.true) -> Any:
+    """Over `(i, 1, n)`, a `FiniteSubset` set `(x, S)` or a list of such ranges; and only `where` a condition holds."""
+    return _over(sympy.Sum, 0, term, over, where)
+
+
+def ProductOver(term: Any, over: Any, where: Any = sympy.true) -> Any:
+    """Written as `SumOver` is."""
+    return _over(sympy.Product, 1, term, over, where)
+
+
 class IsInteger(_Statement):
     """The number is an integer."""
 
@@ -253,11 +303,12 @@ class _Binder(_Form):
         if isinstance(over, list):
             inner = cls.bind(over[1:], body, where) if over[1:] else None
             return cls.bind(over[0], body, where) if inner is None else cls.bind(over[0], inner, sympy.true)
+        over, body, where = _listed(over, body, sympy.And(*where) if isinstance(where, list) else where)
         parts = tuple(over) if isinstance(over, tuple | sympy.Tuple) else (over,)
         if len(parts) not in (1, 3) or not isinstance(parts[0], sympy.Symbol):
             raise InputError(f"{cls.__name__} ranges over a symbol or over (i, low, high), not over {over}")
         span = sympy.Tuple(*map(expression, parts))
-        return _Form.__new__(cls, span, body, sympy.And(*where) if isinstance(where, list) else where)
+        return _Form.__new__(cls, span, body, where)
 
     @property
     def func(self) -> Any:
@@ -305,3 +356,27 @@ class Sup(_Extremum):
 
 class Inf(_Extremum):
     """Written as `Sup` is."""
+
+
+def ArgMax(best: Any, term: Any, over: Any, where: Any = sympy.true) -> Any:
+    """The statement that `best` is a value in the range at which the term is largest. Written as `Sup` is."""
+    return _attains(sympy.Le, best, term, over, where)
+
+
+def ArgMin(best: Any, term: Any, over: Any, where: Any = sympy.true) -> Any:
+    """Written as `ArgMax` is."""
+    return _attains(sympy.Ge, best, term, over, where)
+
+
+def _attains(order: Any, best: Any, term: Any, over: Any, where: Any) -> Any:
+    x, *limits = over if isinstance(over, tuple) else (over,)
+    where = sympy.And(*where) if isinstance(where, list) else where
+    if len(limits) == 2:
+        is_allowed = sympy.And(
+            IsInteger(best), sympy.Le(limits[0], best), sympy.Le(best, limits[1]), where.subs(x, best)
+        )
+    elif limits or x.is_integer or x.is_extended_nonnegative or x.is_extended_nonpositive or x.is_nonzero:
+        is_allowed = Exists(over, sympy.Eq(x, best), where)
+    else:
+        is_allowed = where.subs(x, best)
+    return sympy.And(is_allowed, ForAll(over, order(term, expression(term).subs(x, best), evaluate=False), where))

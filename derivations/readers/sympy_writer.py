@@ -28,6 +28,15 @@ def to_sympy(term: Term) -> Any:
             return getattr(sympy, op)
         case "var" | "entry" | "call":
             return _named(term, args)
+        case "-oo":
+            return -sympy.oo
+        case "integral":
+            return sympy.Integral(args[1], (args[0], *args[2:]))
+        case "derivative":
+            derivative = sympy.Derivative(args[1], args[0])
+            return derivative if term.point is term.variable else sympy.Subs(derivative, args[0], args[2])
+        case "limit" | "right_limit" | "left_limit":
+            return sympy.Limit(args[1], args[0], args[2], {"limit": "+-", "right_limit": "+", "left_limit": "-"}[op])
         case "div":
             return args[0] / args[1]
         case "if":

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple, NoReturn
 from unicodedata import normalize
 
@@ -15,7 +16,7 @@ from derivations.errors import InputError, did_you_mean
 from derivations.kernel import terms
 from derivations.kernel.claims import Claim
 from derivations.kernel.operators import OPERATORS, Operator
-from derivations.kernel.terms import INFINITY, INTEGER, PI, REAL, RELATIONS, UNARY, Symbol, Term, make
+from derivations.kernel.terms import INFINITY, INTEGER, MINUS_INFINITY, PI, REAL, RELATIONS, UNARY, Symbol, Term, make
 
 KINDS = ("real", "integer", "sequence", "index")
 LONGEST_TEXT = 100_000
@@ -62,9 +63,12 @@ _FUNCTIONS = {
     "sqrt": _Function(1, 1, terms.sqrt),
     "log": _Function(1, 2, lambda x, base=None: terms.log(x) / terms.log(base) if base else terms.log(x)),
 }
-_FOLDS = {"Sum": "sum", "Product": "product"}
+_FOLDS = {"Sum": "sum", "Product": "product", "Integral": "integral"}
+_EXTREMA = {"sup": "sup", "max": "sup", "Max": "sup", "inf": "inf", "min": "inf", "Min": "inf"}
+_FORMS = (*_FOLDS, "Derivative", "Limit", "Piecewise", "Subs")
+HIGHEST_ORDER = 12
 # The name of any other function, such as `gamma`, is a variable where it is not called.
-_RESERVED = {*UNARY, *_FOLDS, "Abs", "Max", "Min", "binomial", "ceil", "ln", "max", "min", "sqrt"}
+_RESERVED = {*UNARY, "Sum", "Product", "Abs", "Max", "Min", "binomial", "ceil", "ln", "max", "min", "sqrt"}
 _CONNECTIVES = {"and": ("and", "&"), "or": ("or", "|")}
 # How to write what other languages spell otherwise.
 _INSTEAD = {
@@ -82,8 +86,14 @@ _INSTEAD = {
     "pow": "x**y",
     "comb": "binomial(n, k)",
     "prod": "Product(term, (i, 1, n))",
+    **dict.fromkeys(("∫", "int", "integrate", "quad"), "Integral(term, (x, a, b))"),
+    "diff": "Derivative(term, x)",
+    "lim": "Limit(term, x, a)",
+    **{name: f"{name}(term for x if x > 0)" for name in ("sup", "inf")},
 }
-_MISPLACED_INFINITY = "'oo' can only be the upper limit of a sum, or follow '<'"
+_MISPLACED_INFINITY = (
+    "'oo' can only be the upper limit of a sum, a limit of an integral or the point of a limit, or follow '<'"
+)
 
 
 class _Token(NamedTuple):
@@ -144,7 +154,7 @@ class _Parser:
         self.tokens = [_token(match) for match in _TOKEN.finditer(text.rstrip())]
         self.tokens.append(_Token("end", "", len(text.rstrip()) + 1))
         self.position = self.depth = 0
-        self.bound: tuple[str, ...] = ()
+        self.bound: dict[str, str] = {}  # the sort of each name
 
     @property
     def next(self) -> _Token:
@@ -253,8 +263,11 @@ class _Parser:
         if token.kind == "number":
             return self.number(token)
         if self.take("("):
-            if token.text == "Piecewise":
-                return self.cases()
+            forms = {"Piecewise": self.cases, "Derivative": self.derivative, "Limit": self.limit, "Subs": self.at_value}
+            if token.text in forms:
+                return forms[token.text]()
+            if token.text in _EXTREMA and (name := self.name_after("for")):
+                return self.extremum(_EXTREMA[token.text], name)
             return self.fold(_FOLDS[token.text]) if token.text in _FOLDS else self.application(token)
         if self.take("["):
             self.kind(token, "sequence")
@@ -286,7 +299,7 @@ class _Parser:
     def variable(self, token: _Token) -> Term:
         name = token.text
         if name in self.bound:
-            return terms.var(name, INTEGER)
+            return terms.var(name, self.bound[name])
         if name not in self.reader.kinds:
             if name in _CONSTANTS:
                 return _CONSTANTS[name]
@@ -299,7 +312,7 @@ class _Parser:
     def application(self, token: _Token) -> Term:
         name = token.text
         if name not in _FUNCTIONS:
-            hint = did_you_mean(name, [*_FUNCTIONS, *_FOLDS, "Piecewise"]) or f" (for a product, write {name}*(…))"
+            hint = did_you_mean(name, [*_FUNCTIONS, *_FORMS]) or f" (for a product, write {name}*(…))"
             self.fail(f"unknown function {name!r}{f' (write {_INSTEAD[name]})' if name in _INSTEAD else hint}", token)
         args = [self.sum()]
         while self.take(","):
@@ -370,25 +383,120 @@ class _Parser:
 
     def fold(self, op: str) -> Term:
         """`Sum(term, (i, low, high), …)`, innermost range first, as in SymPy."""
-        outer = self.bound
+        outer, sort = self.bound, REAL if op == "integral" else INTEGER
         indices = self.indices_ahead()
-        self.bound = (*outer, *indices)
+        self.bound = outer | dict.fromkeys(indices, sort)
         term = self.sum()
         if not indices:
-            self.unexpected("a range, as in Sum(term, (i, 1, n)),")
+            example = "Integral(term, (x, a, b))" if op == "integral" else "Sum(term, (i, 1, n))"
+            self.unexpected(f"a range, as in {example},")
         for done, name in enumerate(indices, 1):
             self.descend()
-            self.bound = (*outer, *indices[done:])
+            self.bound = outer | dict.fromkeys(indices[done:], sort)
             self.expect(",")
             self.position += 2
             self.expect(",")
-            low = self.sum()
+            low = self.end() if op == "integral" else self.sum()
             self.expect(",")
-            term = make(op, terms.var(name, INTEGER), term, low, INFINITY if self.infinity() else self.sum())
+            high = self.end() if op == "integral" else INFINITY if self.infinity() else self.sum()
+            term = make(op, terms.var(name, sort), term, low, high)
             self.expect(")")
         self.depth -= len(indices)
         self.expect(")")
         return term
+
+    def end(self) -> Term:
+        """A number, `oo` or `-oo`."""
+        start, sign = self.position, self.take("+", "-")
+        if self.infinity():
+            return MINUS_INFINITY if sign == "-" else INFINITY
+        self.position = start
+        return self.sum()
+
+    def name_after(self, mark: str) -> str | None:
+        """The name that follows the first such mark within these brackets."""
+        depth = 0
+        for token, after in pairwise(self.tokens[self.position :]):
+            depth += (token.text in ("(", "[")) - (token.text in (")", "]"))
+            if depth < 0 or (depth == 0 and token.text == mark):
+                return after.text if depth == 0 and after.kind == "name" else None
+        return None
+
+    def binding(self, name: str, part: Callable[[], Term]) -> Term:
+        outer, self.bound = self.bound, self.bound | {name: REAL}
+        term, self.bound = part(), outer
+        return term
+
+    def body_in(self, example: str) -> tuple[Term, Term, Term]:
+        """`term, x, point`, as a variable, a term in it and a point."""
+        if not (name := self.name_after(",")):
+            self.fail(f"expected a term, a variable and a point, as in {example}")
+        body = self.binding(name, self.sum)
+        self.expect(",")
+        self.position += 1
+        self.expect(",")
+        return terms.var(name), body, self.end()
+
+    def as_used(self, x: Term, *parts: Term) -> list[Term]:
+        """A bound variable and the terms under it. It is an integer if it is declared so, or indexes or counts."""
+        is_index = any(t.op == "entry" and terms.mentions(t, x) for t in terms.subterms(*parts))
+        is_declared = self.reader.kinds.get(x.data.name) in ("integer", "index")
+        sort = INTEGER if is_index or is_declared or any(x.data.name in counts(part) for part in parts) else REAL
+        return [terms.substitute(part, {x: terms.var(x.data.name, sort)}) for part in (x, *parts)]
+
+    def limit(self) -> Term:
+        """`Limit(term, x, point)`, which is from both sides unless `'+'` or `'-'` follows."""
+        x, body, point = self.body_in("Limit(term, x, 0)")
+        side = None
+        if self.take(","):
+            quote = self.take("'", '"')
+            side = self.take("+", "-") or self.unexpected("'+' or '-'")
+            if quote:
+                self.expect(quote)
+        self.expect(")")
+        if terms.is_infinite(point):
+            return make("limit", *self.as_used(x, body), point)
+        return make({None: "limit", "+": "right_limit", "-": "left_limit"}[side], x, body, point)
+
+    def at_value(self) -> Term:
+        """`Subs(term, x, value)`."""
+        x, body, point = self.body_in("Subs(term, x, 0)")
+        if terms.is_infinite(point):
+            self.fail(_MISPLACED_INFINITY)
+        self.expect(")")
+        return terms.substitute(body, {x: point})
+
+    def derivative(self) -> Term:
+        """`Derivative(term, x, …)`, where a variable may be followed by an order, or be written `(x, order)`."""
+        term, order = self.sum(), 0
+        self.expect(",")
+        while True:
+            is_pair, token = self.take("("), self.next
+            x = self.atom()
+            if x.op != "var" or x.sort != REAL:
+                self.fail("a derivative is taken in a real variable", token)
+            has_order = self.next.text == "," and self.tokens[self.position + 1].kind == "number"
+            self.position += has_order
+            count = self.atom().data if has_order else fmpq(1)
+            if count.q != 1 or (order := order + int(count.p)) > HIGHEST_ORDER:
+                self.fail(f"the order of a derivative is a whole number, up to {HIGHEST_ORDER}", token)
+            for _ in range(int(count.p)):
+                term = make("derivative", x, term, x)
+            if is_pair:
+                self.expect(")")
+            if not self.take(","):
+                self.expect(")")
+                return term
+
+    def extremum(self, op: str, name: str) -> Term:
+        """`inf(term for x if condition)`."""
+        body = self.binding(name, self.sum)
+        if not self.word("for"):
+            self.unexpected("'for'")
+        self.position += 1
+        condition = self.binding(name, self.condition) if self.word("if") else terms.TRUE
+        self.expect(")")
+        return make(op, *self.as_used(terms.var(name), body, condition))
 
     def indices_ahead(self) -> list[str]:
         """The names that the ranges of this sum bind. They are written after the term that uses them."""

@@ -10,7 +10,8 @@ from derivations.kernel.claims import Claim, Goal, RejectedError
 from derivations.kernel.precision import precision
 from derivations.kernel.proofs import Proof
 from derivations.kernel.terms import FALSE, OUTCOME, conjuncts, var
-from derivations.search import probability
+from derivations.search import analysis, probability
+from derivations.search.analysis import open_ends
 from derivations.search.engine import Line, OutOfWorkError, Row, Search, prune
 from derivations.search.hints import Hint
 from derivations.search.tactics import (
@@ -42,6 +43,7 @@ TACTICS = [
     *probability.EARLY,
     Row(0, application.application),
     Row(0, hypotheses.prepare, is_gamble=False),
+    *analysis.TACTICS,
     Row(0, logic.compute),
     *probability.TACTICS,
     Row(0, reductions.plain_logs, is_gamble=False),
@@ -51,10 +53,13 @@ TACTICS = [
     Row(1, naming.carried_along),
     Row(1, reindexing.reindexed),
     Row(1, reindexing.cancelled_in_turn, is_gamble=False),
+    Row(1, series.taylor),
+    Row(1, series.side_by_side, slices=3),
     Row(1, series.values, is_gamble=False),
     Row(1, sum_ranges.align, is_gamble=False),
     Row(1, sums.as_numbers, is_gamble=False),
     Row(1, prune, is_gamble=False),
+    Row(1, sum_ranges.inner_conditions, slices=3),
     Row(1, explicit_sums.evaluate, is_gamble=False),
     Row(1, sum_ranges.telescopes, is_gamble=False),
     Row(1, products.products, slices=3),
@@ -89,6 +94,7 @@ TACTICS = [
     Row(2, calculus.where_anchored),
     Row(2, calculus.from_infinity),
     Row(2, calculus.many_boxes),
+    Row(2, open_ends.from_open_ends),
     Row(3, cases.near_and_far),
     Row(3, calculus.turning_points),
     Row(3, smt.at_length),

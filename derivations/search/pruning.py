@@ -8,7 +8,7 @@ from derivations.kernel.claims import Goal
 from derivations.kernel.context import Context, context_of
 from derivations.kernel.intervals import NEGATIVE, POSITIVE
 from derivations.kernel.polynomials import term_of
-from derivations.kernel.terms import Term, exp, is_comparison, is_number, make, rebuilt, var
+from derivations.kernel.terms import CALCULUS, Term, exp, is_comparison, is_number, make, rebuilt, subterms, var
 from derivations.search.points import Sample, Style, samples
 
 COUNT = 16
@@ -85,7 +85,7 @@ class Samples:
 
     def _drawn(self, given: tuple[Term, ...]) -> Sequence[Sample]:
         self.spend(2 + sum(h.size * (3 if h.has_binder else 1) for h in given) / 10)
-        return samples([h for h in given if h.op != "converges"], (), COUNT)  # no estimate shows that
+        return samples([h for h in given if not _is_about_existence(h)], (), COUNT)  # no estimate shows that
 
     def _as_seen(self, goal: Goal) -> Goal:
         if self.is_blind and goal not in self._seen:
@@ -107,3 +107,8 @@ class Samples:
         unknown = self._unknowns.setdefault(term, var(f"?{len(self._unknowns)}"))
         signs = context.range(term).signs
         return exp(unknown) if signs == POSITIVE else unknown if signs & NEGATIVE else make("abs", unknown)
+
+
+def _is_about_existence(hypothesis: Term) -> bool:
+    parts = subterms(hypothesis) if hypothesis.has_binder else ()
+    return hypothesis.op == "converges" or any(t.op == "converges" and t.argument.op in CALCULUS for t in parts)

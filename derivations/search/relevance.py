@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from derivations.kernel.claims import Goal
-from derivations.kernel.terms import OUTCOME, Term, is_comparison
+from derivations.kernel.terms import OUTCOME, REAL, Term, is_comparison, make, mentions
 
 
 def bearing_on(goal: Goal) -> list[Term]:
@@ -12,7 +12,12 @@ def bearing_on(goal: Goal) -> list[Term]:
     if not kinds:
         return [h for h in goal.given if not says_of_averages(h) or _names_an_average(h)]
     if kinds <= {"known", "independent", "converges"}:
-        return [h for h in goal.given if not says_of_averages(h) or says_of_averages(h) & kinds or _names_an_average(h)]
+        mean = goal.shows.argument if goal.shows.op == "converges" else goal.shows
+        return [
+            h
+            for h in goal.given
+            if not says_of_averages(h) or says_of_averages(h) & kinds or _names_an_average(h) or tail_bound(h, mean)
+        ]
     return list(goal.given)
 
 
@@ -37,3 +42,22 @@ def _names_an_average(hypothesis: Term) -> bool:
     return any(side.op in ("var", "entry") for side in hypothesis.args) or any(
         v.sort == OUTCOME for v in hypothesis.free
     )
+
+
+def mean_of(chance: Term, t: Term) -> Term | None:
+    """The mean of X, if this is the chance that X exceeds t."""
+    if chance.op != "probability" or chance.body.op not in ("<", "<=", ">", ">="):
+        return None
+    small, large = chance.body.args[:: -1 if ">" in chance.body.op else 1]
+    return make("expect", chance.variable, large) if small is t and not mentions(large, t) else None
+
+
+def tail_bound(hypothesis: Term, mean: Term) -> tuple[Term, Term] | None:
+    """The tail of that mean's quantity and a bound on it, if the hypothesis gives one at every level."""
+    if hypothesis.op != "forall" or hypothesis.variable.sort != REAL:
+        return None
+    said = hypothesis.body.conclusion if hypothesis.body.op == "implies" else hypothesis.body
+    if said.op not in ("<=", "<", ">=", ">"):
+        return None
+    chance, bound = said.args[:: -1 if ">" in said.op else 1]
+    return (chance, bound) if mean_of(chance, hypothesis.variable) is mean else None

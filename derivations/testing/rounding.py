@@ -10,7 +10,7 @@ from typing import NamedTuple
 from flint import arb
 
 from derivations.kernel.enclosures import Evaluator, OutOfReachError, UndefinedError, UnknownError
-from derivations.kernel.terms import INFINITY, Term, conjuncts, is_comparison, mentions
+from derivations.kernel.terms import CALCULUS, INFINITY, Term, conjuncts, is_comparison, mentions
 from derivations.numeric import intervals
 from derivations.numeric.boxes import Box, factors
 from derivations.numeric.evaluation import settled
@@ -52,9 +52,13 @@ class _Floats(Box):
 
     def compute(self, term: Term) -> Interval:
         op = term.op
-        if op in ("sup", "inf"):
+        if op in ("sup", "inf", *CALCULUS):
             value = around(self.at.value(term))
-            return self._solved(term) if term.variable is term.body else self._blurred(value, value)
+            return (
+                self._solved(term)
+                if op in ("sup", "inf") and term.variable is term.body
+                else self._blurred(value, value)
+            )
         if op in ("num", "var", "pi", "entry") or INFINITY in term.args:
             value = around(self.at.value(term))
             return value if _is_float(value) else self._blurred(value, value)

@@ -19,7 +19,7 @@ from flint import arb
 from derivations.errors import InputError
 from derivations.kernel.definedness import defined, plainly_integer
 from derivations.kernel.enclosures import UnknownError
-from derivations.kernel.terms import INTEGER, Symbol, Term, conjuncts, entry, forall, subterms, var, variables
+from derivations.kernel.terms import CALCULUS, INTEGER, Symbol, Term, conjuncts, entry, forall, subterms, var, variables
 from derivations.numeric import Bound, PrecisionError
 from derivations.numeric.evaluation import broken, settled
 from derivations.numeric.inputs import Inputs, Point, exact
@@ -167,7 +167,9 @@ def _is_easy(condition: Term) -> bool:
     """Whether the condition of definedness is worth constructing for, and not just checking."""
     parts = list(subterms(condition))
     on_entries = any(t.op == "entry" for t in parts)
-    return not any(t.op in ("converges", "sup", "inf") or (t.op == "forall" and not on_entries) for t in parts)
+    return not any(
+        t.op in ("converges", "sup", "inf", *CALCULUS) or (t.op == "forall" and not on_entries) for t in parts
+    )
 
 
 def _counts(bound: Bound) -> dict[Term, int]:

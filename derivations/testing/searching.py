@@ -17,7 +17,7 @@ import hypothesis
 from hypothesis import HealthCheck, Phase, Verbosity
 from hypothesis.errors import Unsatisfiable
 
-from derivations.kernel.terms import INFINITY, subterms
+from derivations.kernel.terms import INFINITY, REAL, subterms
 from derivations.numeric.inputs import Point
 from derivations.testing.numbers import ROUND
 from derivations.testing.sampling import Sampler, Values
@@ -150,7 +150,8 @@ class Search:
 def _effort(sampler: Sampler) -> tuple[float, float]:
     """How many points to sweep and to draw, for each example that the settings ask for: fewer where one is slow."""
     parts = list(subterms(sampler.bound.term))
-    if any((t.op in ("sup", "inf") and t.variable is t.body) or t is INFINITY for t in parts):
+    is_searched = any(t.op in ("sup", "inf") and (t.variable is t.body or t.variable.sort == REAL) for t in parts)
+    if is_searched or any(t is INFINITY or t.op == "integral" for t in parts):
         return 1, 0.15
     return (3, 0.3) if any(t.op in ("sum", "product", "entry") for t in parts) else (10, 1)
 

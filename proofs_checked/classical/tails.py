@@ -1,6 +1,6 @@
 """From moments and moment generating functions to tails and maxima."""
 
-from sympy import Abs, Min, Sum, exp, log, oo, sqrt, symbols
+from sympy import Abs, Integral, Min, Sum, exp, log, oo, sqrt, symbols
 
 from derivations.lemmas import E, ForAll, Lemma, P, Sup, cases, chernoff, jensen, markov, rule
 from proofs_checked.classical.notation import N, X, j, sigma, t, theta, x
@@ -42,6 +42,28 @@ _far = sub_exponential_tail.step(
     P(Abs(X) >= t) <= 2 * exp(-t / (2 * alpha)), given=t > nu**2 / alpha, by=chernoff(theta=1 / alpha)
 )
 sub_exponential_tail.qed(by=[_near, _far, cases(t <= nu**2 / alpha)])
+
+_bell = exp(-(x**2) / 2)
+_area = Integral(_bell, (x, t, oo))
+gaussian_tail_upper = Lemma(
+    "gaussian-tail-upper",
+    title="An upper bound on the Gaussian tail integral",
+    given=t > 0,
+    shows=_area <= exp(-(t**2) / 2) / t,
+)
+gaussian_tail_upper.chain(_area).le(Integral(x / t * _bell, (x, t, oo))).eq(exp(-(t**2) / 2) / t)
+
+gaussian_tail_lower = Lemma(
+    "gaussian-tail-lower",
+    title="A lower bound on the Gaussian tail integral",
+    given=t > 0,
+    shows=_area >= t / (1 + t**2) * exp(-(t**2) / 2),
+)
+(
+    gaussian_tail_lower.chain(_area)
+    .ge(Integral((1 - 2 / (1 + x**2) ** 2) * _bell, (x, t, oo)))
+    .eq(t / (1 + t**2) * exp(-(t**2) / 2))
+)
 
 _largest = Sup(X[j], (j, 1, N))
 sub_gaussian_maximum = Lemma(

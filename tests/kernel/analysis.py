@@ -95,7 +95,7 @@ class World:
             self.depth = before
 
     def _integral(self, t, f, low, high):
-        a, b = sorted(map(float, (low, high)))
+        a, b = sorted(float(end) if abs(end) < 1e20 else math.copysign(math.inf, end) for end in (low, high))
         cuts = [a, *(j for j in range(-3, 4) if a + 1e-6 < j < b - 1e-6), b]
         parts = self._at_depth(0, lambda: [_piece(f, *ends) for ends in pairwise(cuts)] if a < b else [])
         return None if None in parts else sum(parts) * (1 if low < high else -1)

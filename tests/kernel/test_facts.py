@@ -24,6 +24,7 @@ from derivations.kernel.terms import (
     substitute,
 )
 from tests.kernel.drawing import A, X, applied, i, k, n, real_i, repeat, w, x, y
+from tests.kernel.test_analysis_facts import ANALYSIS
 from tests.kernel.test_probability import ROWS
 
 
@@ -189,6 +190,7 @@ ARGUMENTS = {
     "by_logs": (each(comparison), 150),
     "by_squares": (each(comparison), 200),
     "exp_taylor": (each(real, degree), 80),
+    "exp_remainder": (each(real, count), 120),
     "exp_quadratic": (each(real), 60),
     "log_tangent": (each(real), 60),
     "log_pade": (each(real), 60),
@@ -232,7 +234,7 @@ ARGUMENTS = {
 
 
 def test_every_fact_is_tested():
-    assert sorted([*ARGUMENTS, *ROWS]) == sorted(FACTS)
+    assert sorted([*ARGUMENTS, *ROWS, *ANALYSIS]) == sorted(FACTS)
 
 
 @pytest.mark.parametrize("name", ARGUMENTS)

@@ -20,7 +20,9 @@ from derivations.kernel.terms import (
     variables,
 )
 from tests.kernel import test_probability as chance
+from tests.kernel.analysis import Draw as Functions
 from tests.kernel.drawing import i, k, n, repeat, x, y
+from tests.kernel.test_analysis_facts import ANALYSIS
 from tests.kernel.test_facts import ARGUMENTS
 
 w, other_w = chance.w, var("v", OUTCOME)
@@ -42,6 +44,8 @@ def nested(d):
 
 def arguments(d, name):
     parameters = list(signature(FACTS[name]).parameters)
+    if name in ANALYSIS:
+        return list(ANALYSIS[name][0](Functions(d.random())))
     if name in ARGUMENTS:
         args = list(ARGUMENTS[name][0](d))
     else:
@@ -62,8 +66,9 @@ def arguments(d, name):
     return args
 
 
-# The event of `countable_union` shares the index of its budget, and `renamed` is what this test compares by.
-@pytest.mark.parametrize("name", [name for name in FACTS if name not in ("countable_union", "renamed")])
+# The event of `countable_union` shares the index of its budget, and `renamed` is what this test compares by. What
+# `limit_value` asks is multiplied out in an order that depends on the names.
+@pytest.mark.parametrize("name", [name for name in FACTS if name not in ("countable_union", "renamed", "limit_value")])
 def test_the_names_of_free_variables_do_not_matter(name):
     def trial(draw):
         try:
@@ -81,5 +86,8 @@ def test_the_names_of_free_variables_do_not_matter(name):
             assert nameless(found) == nameless(substitute(expected, clashing)), (args, clashing)
         return True
 
-    has_binders = FACTS[name].__module__.endswith(("sums", "probability", "logic")) or name == "binomial_bounds"
+    has_binders = (
+        FACTS[name].__module__.endswith(("sums", "probability", "logic", "integrals", "limits"))
+        or name == "binomial_bounds"
+    )
     assert repeat(name, 150 if name.endswith("from_parts") else 40 if has_binders else 10, trial) > 0

@@ -17,7 +17,7 @@ from proofs_checked.classical.notation import i
 TEXTBOOK = [
     *("chebyshev", "sub-gaussian-tail", "sub-exponential-tail", "hoeffding-lemma", "hoeffding", "azuma", "mcdiarmid"),
     *("bennett", "bernstein", "multiplicative-chernoff", "sub-gaussian-maximum", "massart", "finite-class", "occam"),
-    *("anytime-hoeffding", "margin-peeling"),
+    *("anytime-hoeffding", "margin-peeling", "gaussian-tail-upper", "gaussian-tail-lower"),
 ]
 RESULTS = {result.id: result for result in results_of(classical)}
 

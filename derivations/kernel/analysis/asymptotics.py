@@ -29,7 +29,6 @@ from derivations.kernel.terms import (
     MINUS_INFINITY,
     ONE,
     PI,
-    REAL,
     ZERO,
     Term,
     add,
@@ -49,10 +48,12 @@ from derivations.kernel.terms import (
     rebuilt,
     sqrt,
     substitute,
+    var,
 )
 
 ORDERS = (1, 2, 3, 5, 8)  # of the Taylor polynomials, in the order in which they are worth trying
 LONGEST = 40
+_Y = var("·y")
 
 # Each base with its exponent. A base is the k-fold logarithm of u, given as k, or the exponential of a scale.
 Scale: TypeAlias = tuple[tuple[Union[int, "Scale"], Term], ...]
@@ -158,7 +159,7 @@ class _Expander:
         *fixed, argument = term.args
         if any(mentions(a, self.x) or not self.of(a) for a in fixed):
             raise UnknownError(term)
-        f, y = self.of(argument), fresh(self.x, term, sort=REAL)
+        f, y = self.of(argument), fresh(_Y, term)
         try:
             if (special := self._at_an_end(term, argument, self._direction(f))) is not None:
                 return self._plus(self.of(special[0]), self.of(special[1]).as_error)
@@ -241,7 +242,7 @@ class _Expander:
         scale, size, ratio = self._factored(f)
         if self._sign(size) < 0 and not plainly_integer(exponent):
             raise UnknownError(exponent)
-        y = fresh(self.x, exponent, sort=REAL)
+        y = fresh(_Y, exponent)
         main = Expansion(_collected([(_power(scale, exponent), size**exponent)]))
         return self._times(main, self._analytic(y**exponent, y, ratio))
 
@@ -249,13 +250,13 @@ class _Expander:
         scale, size, ratio = self._factored(f)
         if self._sign(size) < 0:
             raise UnknownError(size)
-        y = fresh(self.x, sort=REAL)
+        y = _Y
         main = Expansion(_collected([((), log(size)), *_logarithm(scale).items()]))
         return self._plus(main, self._analytic(log(y), y, ratio))
 
     def _exp(self, f: Expansion) -> Expansion:
         large = {s: c for s, c in f.terms.items() if self._growth(s) > 0}
-        rest, y = Expansion({s: c for s, c in f.terms.items() if s not in large}, f.errors), fresh(self.x, sort=REAL)
+        rest, y = Expansion({s: c for s, c in f.terms.items() if s not in large}, f.errors), _Y
         main = _product(tuple((_exponential(s), c) for s, c in large.items()))
         return self._times(Expansion({main: ONE}), self._analytic(exp(y), y, rest))
 
@@ -325,6 +326,8 @@ class _Expander:
     def _sign(self, number: Term) -> int:
         if number.op == "num":
             return int(number.data > 0) - int(number.data < 0)
+        if number.op == "log" and self.knows(number.argument > 0):
+            return self._sign(_simple(number.argument - 1))
         return 1 if self.knows(number > 0) else -1 if self.knows(number < 0) else 1 - self._require(eq(number, 0))
 
     def _require(self, formula: Term) -> bool:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from functools import reduce
+from math import prod
 from typing import NamedTuple
 
 from flint import acb, arb, fmpq
@@ -61,9 +62,14 @@ class LastStretch(Tail):
         return total
 
     def _sign(self, term: Term) -> int:
-        """0 if it is not known."""
+        """0 if it is not known. The envelope of a logarithm reaches 0, so its sign is read from its form."""
         scale = self._whole(term).scale
-        return int(scale > 0) - int(scale < 0)
+        if not scale.contains(0) or not mentions(term, self.index):
+            return int(scale > 0) - int(scale < 0)
+        if term.op == "log":
+            return self._sign(term.argument - 1)
+        signs = [self._sign(a) for a in term.args] if term.op in ("add", "mul", "div") else [0]
+        return prod(signs) if term.op != "add" else signs[0] * (len(set(signs)) == 1)
 
     def _near(self, term: Term) -> Near:
         if term not in self._known:
@@ -132,8 +138,10 @@ class LastStretch(Tail):
         """A function whose argument grows, or nears a point where the function is singular."""
         inner = scale, power, ratio = self._whole(term.args[0])
         match term.op:
-            case "pow" if isinstance(self.value(term.exponent), fmpq):
-                return inner.raised(self.value(term.exponent))
+            case "pow" if isinstance(e := self.value(term.exponent), fmpq):
+                if e > 0 and scale.contains(0) and self._sign(term.base) > 0:
+                    return Envelope(_UP_TO_ONE).times(inner._replace(scale=scale.abs_upper()).raised(e))
+                return inner.raised(e)
             case "pow" if scale > 0 and ratio == 1:
                 exponent = self.value(term.exponent)
                 above = fmpq(rational((64 * power * exponent).upper()).ceil(), 64)

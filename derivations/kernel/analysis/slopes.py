@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
 from derivations.kernel.calculus import derivative, smooth
@@ -38,6 +38,7 @@ from derivations.kernel.terms import (
     plainly_integer,
     rebuilt,
     substitute,
+    var,
 )
 
 
@@ -72,8 +73,7 @@ def slope(term: Term, x: Term, kept: frozenset[Term] = frozenset()) -> Slope:
         case _ if term in kept:
             pass
         case "max" | "min":
-            rest = make(op, *args[1:]) if args[1:] else None
-            return of(make("if", make(">" if op == "max" else "<", args[0], rest), args[0], rest) if rest else args[0])
+            return of(reduce(lambda a, b: make("if", make(">" if op == "max" else "<", a, b), a, b), args))
         case "if":
             test, (then, otherwise) = term.condition, map(of, args[1:])
             taken = implies(test, then.condition), implies(negation(test), otherwise.condition)
@@ -133,7 +133,7 @@ def _of_operator(term: Term, x: Term, of: _Of) -> Slope:
     row, args = OPERATORS[term.op], term.args
     if row.partials is None and row.means:
         return of(row.means(*args))
-    y, parts, conditions = fresh(x, term), list[Term](), list[Term]()
+    y, parts, conditions = fresh(var("·y"), term), list[Term](), list[Term]()
     for place, argument in enumerate(args):
         if mentions(argument, x):
             outer = rebuilt(term, (*args[:place], y, *args[place + 1 :]))

@@ -102,6 +102,15 @@ def exp_taylor(x: Term, degree: Term) -> Term:
 
 
 @fact
+def exp_remainder(x: Term, n: Term) -> Term:
+    """Lagrange's form, at any order: the next term, times the exponential of something between 0 and x."""
+    k = fresh(var("k", INTEGER), x, n)
+    remainder = exp(x) - make("sum", k, x**k / make("factorial", k), 0, n)
+    ends = x ** (n + 1) / make("factorial", n + 1), exp(x) * x ** (n + 1) / make("factorial", n + 1)
+    return implies(natural(n), any_of(*(all_of(a <= remainder, remainder <= b) for a, b in (ends, ends[::-1]))))
+
+
+@fact
 def exp_quadratic(x: Term) -> Term:
     return implies(x <= 1, exp(x) <= 1 + x + 3 * x**2 / 4)
 

@@ -1,11 +1,11 @@
-"""The registry of facts, and the checks on their arguments."""
+"""The registry of facts, the checks on their arguments, and formulas that several of them state."""
 
 from collections.abc import Callable
 from types import MappingProxyType
 from typing import TypeVar
 
 from derivations.kernel.claims import RejectedError
-from derivations.kernel.terms import Term
+from derivations.kernel.terms import INFINITY, TRUE, Term, all_of, eq, implies, make
 
 _FACTS: dict[str, Callable[..., Term]] = {}
 FACTS = MappingProxyType(_FACTS)
@@ -29,3 +29,21 @@ def small(term: Term, most: int) -> int:
     if term.op != "num" or term.data.q != 1 or not 0 <= term.data <= most:
         raise RejectedError(f"expected a whole number up to {most}")
     return int(term.data.p)
+
+
+def unit(term: Term) -> int:
+    """The value of a term that must be 1 or -1."""
+    if term.op != "num" or abs(term.data) != 1:
+        raise RejectedError("expected 1 or -1")
+    return int(term.data.p)
+
+
+def converges(binder: Term) -> Term:
+    """That its value exists, as that of a finite sum always does."""
+    return TRUE if binder.op == "sum" and binder.high is not INFINITY else make("converges", binder)
+
+
+def together(first: Term, second: Term) -> Term:
+    """Two binders are equal, and either exists if the other does."""
+    one, other = converges(first), converges(second)
+    return all_of(eq(first, second), implies(one, other), implies(other, one))

@@ -26,7 +26,7 @@ from derivations.kernel.terms import (
     num,
 )
 from derivations.models.vocabulary.words import word_of
-from derivations.printing import unnegated
+from derivations.printing import at_own_variable, unnegated
 from derivations.reports.typesetting.boxes import Binds, Box, attached, fenced, inside, joined, listed, or_else
 from derivations.reports.typesetting.notation import NOTATION
 from derivations.reports.typesetting.roots import rejoined
@@ -74,6 +74,8 @@ class Printer:
                 return self._number(str(term.data.p), str(term.data.q))
             case "pi" | "oo":
                 return Box(r"\pi" if op == "pi" else r"\infty")
+            case "-oo":
+                return Box(r"-\infty", Binds.SUM)
             case "var" | "entry" | "call":
                 return self._word(term) if word_of(term) else self._named(term)
             case "add":
@@ -97,6 +99,14 @@ class Printer:
                 return self._fold(term)
             case "sup" | "inf":
                 return self._extremum(term)
+            case "integral":
+                return self._integral(term)
+            case "derivative":
+                return self._derivative(term)
+            case "limit" | "right_limit" | "left_limit":
+                side = {"limit": "", "right_limit": "^{+}", "left_limit": "^{-}"}[op]
+                point = inside(self.small(term.point), Binds.ATOM if side else Binds.SUM).tex
+                return self._prefixed(rf"\lim_{{{self.script(term.variable)} \to {point}{side}}} ", term.body)
             case "if":
                 return self._cases(term)
             case "probability":
@@ -213,14 +223,41 @@ class Printer:
         limits = f"_{{{self.script(index)}={self.script(low)}}}^{{{self.script(high)}}} "
         return attached(operator + limits, operand)._replace(binds=Binds.PRODUCT, is_open=True)
 
+    def _prefixed(self, operator: str, body: Term) -> Box:
+        operand = _as_operand(inside(self(body), Binds.PRODUCT))
+        return attached(operator, operand)._replace(binds=Binds.PRODUCT, is_open=True)
+
+    def _integral(self, term: Term) -> Box:
+        body = inside(self(term.body), Binds.PRODUCT)
+        body = fenced(body) if body.is_open and term.body.op != "integral" else body
+        sign = rf"\int_{{{self.script(term.low)}}}^{{{self.script(term.high)}}} "
+        whole = attached(sign, body, rf" \, \mathrm{{d}}{self(term.variable).tex}")
+        return whole._replace(binds=Binds.PRODUCT, is_open=True)
+
+    def _derivative(self, term: Term) -> Box:
+        """With a bar for its point, unless that is its variable."""
+        own = at_own_variable(term)
+        x, body, order = (term.point, own, 1) if own else (term.variable, term.body, 1)
+        while body.op == "derivative" and body.point is x and (inner := at_own_variable(body)):
+            body, order = inner, order + 1
+        power, name = f"^{{{order}}}" * (order > 1), _under(self(x), "^").tex
+        sign = rf"\frac{{\mathrm{{d}}{power}}}{{\mathrm{{d}}{name}{power}}} "
+        whole = attached(sign, inside(self(body), Binds.ATOM))._replace(binds=Binds.PRODUCT, is_open=True)
+        return (
+            whole
+            if own
+            else attached("", fenced(whole), rf"\big|_{{{self.script(x)}={self.script(term.point)}}}")._replace(
+                binds=Binds.FACTOR
+            )
+        )
+
     def _extremum(self, term: Term) -> Box:
         variable, body, condition = term.args
         below = self.small._binding(variable, condition)
         if below.width > 2 * _WIDEST_SCRIPT:
             members = joined([self(body), attached(": ", self._binding(variable, condition))], Binds.LOGIC)
             return attached("\\" + term.op, fenced(members, r"\{", r"\}"))._replace(binds=Binds.FACTOR)
-        operand = _as_operand(inside(self(body), Binds.PRODUCT))
-        return attached(f"\\{term.op}_{{{below.tex}}} ", operand)._replace(binds=Binds.PRODUCT, is_open=True)
+        return self._prefixed(f"\\{term.op}_{{{below.tex}}} ", body)
 
     def _binding(self, variable: Term, condition: Term) -> Box:
         r"""A bound variable with the condition on it: `i \in \{1, \dots, n\}`, `f \in F` or `x\colon x^2 < 2`."""

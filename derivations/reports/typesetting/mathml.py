@@ -40,7 +40,7 @@ def mathml(tex: str, display: bool = True) -> Element:
             node.tag = "mi"
         if node.tag == "msubsup" and html.unescape(node[0].text or "") in ("∑", "∏"):
             node.tag = "munderover"
-        if node.tag == "msub" and html.unescape(node[0].text or "") in ("sup", "inf"):
+        if node.tag == "msub" and html.unescape(node[0].text or "") in ("sup", "inf", "lim"):
             node.tag = "munder"
             node[0].attrib = {"lspace": "0.17em", "rspace": "0.17em", "movablelimits": "true"}
     return math

@@ -1,4 +1,4 @@
-"""Rough values of integrals, limits and derivatives from a few values of a function, each with a likely error."""
+"""Rough values of integrals, limits, derivatives and minima from a few values of a function, with likely errors."""
 
 from __future__ import annotations
 
@@ -105,3 +105,21 @@ def derivative(f: Values, at: arb) -> arb:
     step = (abs(at) + arb(2) ** -8).mid() * arb(2) ** (-ctx.prec // 4)
     before, here, after = f([at - step, at, at + step])
     return _blurred((after - before) / (2 * step), (after - 2 * here + before) / step)
+
+
+def least(f: Callable[[arb], arb | None], ends: list[arb]) -> arb:
+    """Of a function that is None outside its range: the best of a wide grid, and then of ever finer ones around it."""
+    grid = {0.0, *(sign * 4.0**k for sign in (1, -1) for k in range(-5, 6)), *map(float, ends)}
+    grid |= {(float(a) + float(b)) / 2 for a in ends for b in ends}
+    places, values = sorted(grid), dict[float, arb | None]()
+    for _ in range(14):
+        values |= {place: f(arb(place)) for place in places if place not in values}
+        found = {place: value for place in places if (value := values[place]) is not None and value.is_finite()}
+        if not found:
+            raise UnknownError
+        k = places.index(best := min(found, key=lambda place: found[place].mid()))
+        if k in (0, len(places) - 1):  # it may fall further, beyond the grid
+            raise UnknownError
+        near = [abs(found[place] - found[best]) for place in places[k - 1 : k + 2] if place in found]
+        places = [places[k - 1], (places[k - 1] + best) / 2, best, (best + places[k + 1]) / 2, places[k + 1]]
+    return _blurred(found[best], 2 * sum(near, _NIL) + abs(found[best]) * _GOOD)

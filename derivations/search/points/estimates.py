@@ -133,6 +133,8 @@ def estimator(term: Term, scope: Scope = frozenset()) -> Estimator:
         return _average(term, scope)
     if op == "if":
         return _choice(term, scope)
+    if op in ("sup", "inf") and _is_parametric(term):
+        return _optimum(term, scope)
     if op in CALCULUS:
         return _calculus(term, scope)
     if op not in _BUILDERS and op not in OPERATIONS:
@@ -426,6 +428,29 @@ def _approached(term: Term, f: calculus.Values, at: Any) -> arb:
     if not above.overlaps(below):
         raise UndefinedError(term)
     return above.union(below)
+
+
+def _is_parametric(extremum: Term) -> bool:
+    """Of a formula, over a real parameter."""
+    is_formula = not any(t.op == "call" or (t.has_binder and t is not extremum) for t in subterms(extremum))
+    return is_formula and extremum.variable.sort == REAL and extremum.body is not extremum.variable
+
+
+def _optimum(term: Term, scope: Scope) -> Estimator:
+    x, sign = term.variable, 1 if term.op == "inf" else -1
+    body, test = estimator(term.body, scope | {x}), tester(term.condition, scope | {x})
+    sides = (side for c in conjuncts(term.condition) if c.op in RELATIONS and x in c.args for side in c.args)
+    ends = [estimator(side, scope) for side in sides if x not in variables(side)]
+
+    def value(point: Values) -> arb:
+        def at(place: arb) -> arb | None:
+            point.spend(term.size // 2)
+            return _over(point, x.data.name, [place], lambda p: sign * body(p) if test(p) > UNKNOWN else None)[0]  # type: ignore[no-any-return]
+
+        point.guesses += 1
+        return sign * calculus.least(at, [end(point) for end in ends])
+
+    return value
 
 
 def _average(term: Term, scope: Scope) -> Estimator:

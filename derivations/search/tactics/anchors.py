@@ -23,6 +23,7 @@ from derivations.kernel.terms import (
     conjuncts,
     fresh,
     make,
+    mentions,
     num,
     ordered,
     substitute,
@@ -113,8 +114,8 @@ def anchors_of(goal: Goal, function: Function) -> list[Term]:
         for y in ordered(goal.shows.free)
         if y is not x and y.sort in ("real", "integer") and len(goal.shows.free) <= 3
     ]
-    roots = [root for q in candidates if (root := root_of(context, q, x) or _through_function(context, q, x))]
-    return list(dict.fromkeys([*_limits(goal, p, x), *roots, ZERO]))
+    found = [root for q in candidates if (root := root_of(context, q, x) or _through_function(context, q, x))]
+    return list(dict.fromkeys([*_limits(goal, p, x), *found, ZERO]))
 
 
 def _limits(goal: Goal, p: Poly, x: Term) -> list[Term]:
@@ -122,10 +123,17 @@ def _limits(goal: Goal, p: Poly, x: Term) -> list[Term]:
     context = context_of(goal.given)
     facts = [*known.from_hypotheses(goal, {}), *(known.classical(goal, poly.atom(x), False) if x.op != "var" else ())]
     gaps = (gap_of(context, fact.formula) for fact in facts if not fact.fact)
-    roots = [
+    found = [
         root for gap in gaps if gap and (root := root_of(context, gap.p, x) or _through_function(context, gap.p, x))
     ]
-    return list(dict.fromkeys([*roots, *(num(end) for end in context.range(x)[:2] if isinstance(end, fmpq))]))
+    return list(dict.fromkeys([*found, *(num(end) for end in context.range(x)[:2] if isinstance(end, fmpq))]))
+
+
+def roots(context: Context, p: Poly, x: Term) -> Iterator[Term]:
+    """Values of x at which a factor of p is 0."""
+    for factor in (context.poly(base) for base, e in context.factor(p)[1] if e > 0 and mentions(base, x)):
+        if root := root_of(context, factor, x) or _through_function(context, factor, x):
+            yield root
 
 
 def _through_function(context: Context, p: Poly, x: Term) -> Term | None:

@@ -199,9 +199,15 @@ def _exp_bounds(context: Context, u: Term, finely: bool) -> Iterator[Known]:
 def _other_bounds(context: Context, atom: Term, finely: bool) -> Iterator[Known]:
     match atom.op, atom.args:
         case "floor", (u,):
-            yield from (Known(atom <= u), Known(atom > u - 1))
+            yield from (
+                Known(atom <= u),
+                Known(atom >= u - most if (most := _most_rounded(context, u)) else atom > u - 1),
+            )
         case "ceiling", (u,):
-            yield from (Known(atom >= u), Known(atom < u + 1))
+            yield from (
+                Known(atom >= u),
+                Known(atom <= u + most if (most := _most_rounded(context, u)) else atom < u + 1),
+            )
         case "abs", (u,):
             yield from (Known(atom >= u), Known(atom >= -u))
         case "max" | "min", parts:
@@ -222,6 +228,12 @@ def _other_bounds(context: Context, atom: Term, finely: bool) -> Iterator[Known]
             yield from _wave_bounds(context, atom, finely)
         case op, _ if op in SPECIAL:
             yield from (Known(law, "laws", (atom,)) for law in _comparisons(context, FACTS["laws"](atom)))
+
+
+def _most_rounded(context: Context, u: Term) -> fmpq | None:
+    """An integer over q is at most 1 - 1/q from its floor and its ceiling."""
+    q = next((q for q in range(2, 9) if context.is_integer(context.normal(q * u))), None)
+    return fmpq(q - 1, q) if q else None
 
 
 def _comparisons(context: Context, formula: Term) -> Iterator[Term]:

@@ -9,7 +9,7 @@ from derivations.kernel import polynomials as poly
 from derivations.kernel.claims import Goal, RejectedError
 from derivations.kernel.context import context_of
 from derivations.kernel.facts import FACTS
-from derivations.kernel.intervals import NEGATIVE, POSITIVE
+from derivations.kernel.intervals import NEGATIVE, NOUGHT, POSITIVE
 from derivations.kernel.polynomials import Monomial, monomial_term, term_of
 from derivations.kernel.proofs import Proof
 from derivations.kernel.terms import (
@@ -120,6 +120,14 @@ def _telescoping(search: Search, start: Line, fold: Fold, m: Monomial) -> tuple[
     return (line, value) if line else None
 
 
+def side_by_side(search: Search, goal: Goal, depth: int) -> Proof | None:
+    """Two series, term by term, before the value of one takes its terms out of sight."""
+    if goal.shows.op not in ("<=", ">=") or not all(map(is_series, goal.shows.args)):
+        return None
+    smaller, larger = goal.shows.args[:: 1 if goal.shows.op == "<=" else -1]
+    return search.finish(_below(search, Line(goal), Fold(search, goal, smaller), larger, depth), 0)
+
+
 def values(search: Search, goal: Goal, depth: int) -> Proof | None:
     """Put in the value of a series that has a known one."""
     if goal.shows.op == "converges":
@@ -136,6 +144,31 @@ def values(search: Search, goal: Goal, depth: int) -> Proof | None:
     return None
 
 
+def taylor(search: Search, goal: Goal, depth: int) -> Proof | None:
+    """Beside exp(x), the first terms of its series up to a symbolic order, or one such term."""
+    parts = list(outer_subterms(goal.shows))
+    arguments = [t.argument for t in parts if t.op == "exp"] if inequality(goal) else []
+    sums = [t for t in finite_folds(parts, "sum") if t.low is ZERO and any(u.op == "factorial" for u in subterms(t))]
+    normal, lines = context_of(goal.given).normal, list[Line | None]()
+    for x in arguments:
+        for total in sums:
+            if any(
+                t.op == "sum" and normal(t) is normal(total) for t in subterms(FACTS["exp_remainder"](x, total.high))
+            ):
+                lines.append(search.use(Line(goal), "exp_remainder", x, total.high))
+        for n in (
+            t.exponent for t in parts if t.op == "pow" and t.base is x and make("factorial", t.exponent) in parts
+        ):
+            line = Line(goal).fact("exponential_series", x, ZERO)
+            whole = line.goal.given[-1].left
+            lines.append(termwise(search, line, "sum_exceeds_term", whole, n, by=lambda g: search.prove(g, 0)))
+    for line in filter(None, lines):
+        added = [h for h in line.goal.given if h not in goal.given]
+        if proof := smt.solve(search, line.goal, [*added, *smt.relevant(goal)], "incremental", smt.MEDIUM):
+            return line.closed(proof)
+    return None
+
+
 def convergence(search: Search, goal: Goal, depth: int) -> Proof | None:
     if goal.shows is FALSE:
         said = (h.argument for h in goal.given if h.op == "converges" and is_series(h.argument))
@@ -148,6 +181,10 @@ def convergence(search: Search, goal: Goal, depth: int) -> Proof | None:
         return _divergence(search, fold, depth)
     if found := evaluated(search, Line(goal), series):
         return search.finish(found[0], 0)
+    context = context_of(goal.given)
+    for base in (t.base for t in subterms(fold.body) if t.op == "pow" and mentions(t.exponent, fold.i)):
+        if not mentions(base, fold.i) and context.sign(context.poly(base)) == POSITIVE | NOUGHT:  # it has no logarithm
+            return search.cases(goal, base > 0, lambda case: search.deepen(case, depth))
     for bound in _integral_bounds(fold):
         if line := termwise(search, Line(goal), "series_bounded", series, bound, by=lambda g: search.deepen(g, depth)):
             return search.finish(line, 0)
