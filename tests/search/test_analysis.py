@@ -8,13 +8,15 @@ from functools import partial
 
 import pytest
 
-from derivations.kernel.claims import Claim
+from derivations.kernel.claims import Claim, Goal
 from derivations.kernel.definedness import defined
 from derivations.kernel.proofs import Proof, replay
 from derivations.kernel.terms import OUTCOME, Symbol, call, conjuncts, forall, implies, make, var
 from derivations.readers import text
+from derivations.search.analysis.open_ends import from_open_ends
 from derivations.search.decide import decide
-from derivations.search.prover import prove
+from derivations.search.engine import Search
+from derivations.search.prover import TACTICS, prove
 
 OMEGA, Z, W = var("ω", OUTCOME), var("z"), var("w")
 X = call(Symbol("X"), OMEGA)
@@ -99,7 +101,6 @@ AT_ONCE = [
     "Limit(a[n], n, oo) == A; Limit(b[n], n, oo) == B |- Limit(a[n]*b[n] + 1/n, n, oo) == A*B",
     "Abs(a[i] - 1) <= 1/(i+1) |- Limit(a[n], n, oo) == 1",
     "a[i] <= b[i]; Limit(a[n], n, oo) == A; Limit(b[n], n, oo) == B |- A <= B",
-    "s > 0; t > 0 |- inf(exp(l**2*s**2/2 - l*t) for l if l > 0) == exp(-t**2/(2*s**2))",
     "s > 0 |- sup(l*t - l**2*s/2 for l) == t**2/(2*s)",
     "a > 0; b > 0 |- min(a/e + b*e for e if e > 0) == 2*sqrt(a*b)",
     "s > 0; t > 0 |- inf(exp(l**2*s**2/2 - l*t) for l if l > 0) <= exp(-t**2/(4*s**2))",
@@ -148,6 +149,7 @@ AT_ONCE = [
     "doc Sum(Integral(x**k, (x, 0, 1)), (k, 1, n)) == Sum(1/(k+1), (k, 1, n))",
 ]
 WITH_WORK = [
+    "s > 0; t > 0 |- inf(exp(l**2*s**2/2 - l*t) for l if l > 0) == exp(-t**2/(2*s**2))",
     "b > 0 |- Integral(exp(-Abs(x)/b), (x, -oo, oo)) == 2*b",
     "t > 0 |- Integral(exp(-x**2/2), (x, t, oo)) <= exp(-t**2/2)/t",
     "t > 0 |- Integral(exp(-x**2/2), (x, t, oo)) >= t*exp(-t**2/2)/(1+t**2)",
@@ -250,3 +252,17 @@ def test_means_remainders_series_and_floors(read, line):
 )
 def test_a_strict_inequality_fails_where_its_sides_touch(read, line):
     assert decide(read(line)).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("line", "fact"),
+    [
+        ("0 < x < 1/10 |- x*log(x) < (1 - x)*log(1 - x)", "rises_from_limit"),
+        ("x > 0 |- log(1 + 1/x) > 1/(1 + x)", "rises_from_limit"),
+        ("0 < x < 1/2 |- x*log(x) <= (1 - x)*log(1 - x)", "concave_between_limits"),
+    ],
+)
+def test_a_bound_that_is_tight_where_it_is_undefined(read, line, fact):
+    goal = Goal(read(line).goal().given, read(line).shows)
+    proof = from_open_ends(Search(TACTICS, 2000), goal, 2)
+    assert fact in str(replay(goal, proof).proof)
