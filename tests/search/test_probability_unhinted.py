@@ -170,9 +170,22 @@ TRUE = {
     "a mean of a size of a sum": [E(size(S(Uj))) <= S(E(size(Uj)))],
     "a maximum and a sum": [log(E(largest(exp(Uj)))) <= log(S(E(exp(Uj))))],
     "a bounded quantity": [S(E(Uj**2)) <= m, each(forall(w, size(Uj) <= 1))],
+    "a power of an event": [eq(P(size(U - E(U)) >= r), P(size(U - E(U)) ** m >= r**m)), r > 0],
+    "Markov for a moment": [P(size(U) >= r) <= E(size(U) ** m) / r**m, r > 0],
+    "monotone under a power": [P(U > 2) ** m <= P(U > 1) ** m],
+    "an increasing function": [
+        P(r <= U) <= P(named("g", U) >= named("g", r)),
+        forall(a, forall(b, implies(a <= b, named("g", a) <= named("g", b)))),
+    ],
+    "suprema within suprema": [best(largest(P(named("U", j, h, w) > 2))) <= best(largest(P(named("U", j, h, w) > 1)))],
+    "one term of a series": [S(cj**2 * P(Uj > r), high=INFINITY) >= named("c", m) ** 2 * P(named("U", m, w) > r)],
+    "total probability": [eq(P(r < U), P(all_of(r < U, V > 0)) + P(all_of(r < U, V <= 0)))],
+    "a function of a maximum": [log(E(exp(a * largest(Uj)))) / a <= log(S(E(exp(a * Uj)))) / a, a > 0],
+    "a union and its likeliest event": [P(some(Uj > r)) <= m * largest(P(Uj > r))],
 }
 
 FALSE = {
+    "a union and one event": [P(some(Uj > r)) <= largest(P(Uj > r))],
     "a term at the level of its sum": [P(S(Uj) > r) <= S(P(Uj > r))],
     "a rate that is too good": [P(r <= U) <= exp(-(r**2) / b), r > 0, b > 0, LIGHT],
     "a mean that is no sum": [eq(E(U), S(j * P(eq(U, j))))],

@@ -3,7 +3,7 @@
 from derivations.search.engine import Row
 from derivations.search.probability import descent, events, existence, extrema, means
 
-# These are tried before the hypotheses are put in working order.
+# These are tried before the hypotheses are put in working order, which rewrites the terms.
 EARLY = [Row(0, existence.at_first, is_gamble=False), Row(0, means.outright), Row(1, descent.descend)]
 
 TACTICS = [

@@ -8,14 +8,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 
 from derivations.kernel.claims import Goal, RejectedError
+from derivations.kernel.intervals import NOUGHT, POSITIVE
 from derivations.kernel.proofs import Proof
 from derivations.kernel.terms import BINDERS, IllFormedError, Term, is_comparison, subterms
 from derivations.search.engine import EVIDENT, Line, Search, is_evident
 from derivations.search.probability import estimates, gathering, layers
-from derivations.search.probability.extrema import EXTREMA
+from derivations.search.probability.extrema import EXTREMA, bound_terms
 from derivations.search.probability.quantities import has_mean, is_existence, is_spoken_of
 from derivations.search.probability.sides import Sides
 from derivations.search.relevance import bearing_on
@@ -32,6 +33,7 @@ MOVES = (
     estimates.extrema,
     estimates.cauchy_schwarz,
     estimates.union_bounds,
+    estimates.attained,
     estimates.single_terms,
     layers.term_by_term,
     gathering.outcome_by_outcome,
@@ -39,7 +41,8 @@ MOVES = (
     estimates.moment_bounds,
     estimates.chernoff_bounds,
 )
-DEEPEST, MOST_LAYERS = 2, 14
+DEEPEST = 2  # of the search. More depth helps only with the plain algebra that is left
+MOST_LAYERS = 14
 
 
 def descend(search: Search, goal: Goal, depth: int) -> Proof | None:
@@ -118,20 +121,26 @@ class _Descent:
     def plainly(self, goal: Goal) -> Proof | None:
         """By z3, from the hypotheses at the terms in sight, and what is known of the functions there."""
         script = Script(goal, lambda part: self.search.prove(part, 0))
-        for extremum in _extrema_in(goal.shows, *filter(is_comparison, goal.given)):
-            script.attempt(partial(_bounds, extremum))
+        in_sight = outer_subterms(goal.shows, *filter(is_comparison, goal.given))
+        bound_terms(script, [t for t in in_sight if t.op in EXTREMA])
         line = script.line.keep(_of_use(script.goal))
         ready = hypotheses.prepared(self.search, line.goal)
-        last = Line(ready.goal)
-        for name, args in gathering.tangents(ready.goal.shows):
-            last = last.fact(name, *args)
-        if is_evident(last.goal):
-            proof: Proof | None = EVIDENT
-        elif not last.steps and _has_functions(last):
-            proof = smt.with_facts(self.search, last.goal, 1)
-        else:
-            proof = smt.solve(self.search, last.goal, smt.relevant(last.goal), "cylindrical", smt.MEDIUM)
-        return line.closed(ready.closed(last.closed(proof)))
+        return line.closed(ready.closed(self._by_z3(ready.goal)))
+
+    def _by_z3(self, goal: Goal) -> Proof | None:
+        line = Line(goal)
+        if is_evident(goal):
+            return EVIDENT
+        context, atoms = line.context, atoms_of(line.context, goal.shows, *smt.relevant(goal))
+        for base in (a.base for a in atoms if a.op == "pow" and a.exponent.op != "num"):
+            is_split = not {base > 0, base <= 0}.isdisjoint(goal.given)
+            if context.sign(context.poly(base)) == POSITIVE | NOUGHT and not is_split:
+                return self.search.cases(goal, base > 0, self._by_z3)  # only then has it a normal form
+        for name, args in gathering.tangents(goal.shows):
+            line = line.fact(name, *args)
+        if not line.steps and any(a.op in TRANSCENDENTAL for a in atoms):
+            return smt.with_facts(self.search, goal, 1)
+        return line.closed(smt.solve(self.search, line.goal, smt.relevant(line.goal), "cylindrical", smt.MEDIUM))
 
 
 def _of_use(goal: Goal) -> list[Term]:
@@ -145,15 +154,3 @@ def _heads(formula: Term) -> set[object]:
     if formula.op in ("forall", "exists", "implies"):
         return _heads(formula.args[1])
     return {t.data or t.op for t in outer_subterms(formula) if t.op in ("call", "entry", *BINDERS)}
-
-
-def _has_functions(line: Line) -> bool:
-    return any(a.op in TRANSCENDENTAL for a in atoms_of(line.context, line.goal.shows, *smt.relevant(line.goal)))
-
-
-def _bounds(extremum: Term, script: Script) -> None:
-    script.fact("extremum_bounds", extremum)
-
-
-def _extrema_in(*formulas: Term) -> list[Term]:
-    return [t for t in outer_subterms(*formulas) if t.op in EXTREMA]

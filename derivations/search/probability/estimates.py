@@ -9,6 +9,7 @@ from functools import partial
 from derivations.kernel.calculus import derivative
 from derivations.kernel.claims import RejectedError
 from derivations.kernel.context import Context
+from derivations.kernel.facts import FACTS
 from derivations.kernel.terms import (
     INFINITY,
     ONE,
@@ -187,8 +188,12 @@ def _all_terms(sides: Sides, place: Place, script: Script) -> None:
     k = own.index(place.summand)
     bound = total(other) - total(own[:k] + own[k + 1 :])
     script.have(place.weight > 0)
-    script.fact("extremum_bounds", place.factor)  # so its set is not empty
+    _has_terms(place.factor, script)
     script.fact("extremum_least", place.factor, bound if place.weight is ONE else bound / place.weight)
+
+
+def _has_terms(extremum: Term, script: Script) -> None:
+    script.have(conjuncts(FACTS["extremum_bounds"](extremum).conclusion)[-1], using("extremum_bounds", extremum))
 
 
 def _at_the_same_place(inner: Term, outer: Term, script: Script) -> None:
@@ -199,7 +204,7 @@ def _at_the_same_place(inner: Term, outer: Term, script: Script) -> None:
         side.have(make("<=" if inner.op == "sup" else ">=", body_at(inner, v), body_at(outer, v)))
         _instance(outer, v, side)
 
-    script.fact("extremum_bounds", inner)
+    _has_terms(inner, script)
     script.fact("extremum_least", inner, outer, by=lambda side: side.have(conjuncts(side.goal.shows)[-1], each_term))
 
 
@@ -212,6 +217,19 @@ def _one_term(sides: Sides, place: Place, value: Term, script: Script) -> None:
     v, _, condition = place.factor.args
     script.have(substitute(condition, {v: value}))
     _through(sides, place, body_at(place.factor, value), partial(_instance, place.factor, value), script)
+
+
+def attained(script: Script, sides: Sides) -> Iterator[Moves]:
+    """Inside a function, the largest of finitely many terms is one of them."""
+
+    def at_its_index(extremum: Term, trial: Script) -> None:
+        trial.apply("rewrite", extremum, body_at(extremum, attain(trial, extremum)))
+        trial.have(trial.goal.shows)
+
+    factors = {f for summand in sides.both for f in summand}
+    inside = [t for t in outer_subterms(sides.formula) if t.op in EXTREMA and t not in factors]
+    if any(sides.places("sum")):
+        yield from (partial(at_its_index, t) for t in inside[:1] if finite_total(t, ZERO))
 
 
 def single_terms(script: Script, sides: Sides) -> Iterator[Moves]:

@@ -42,16 +42,16 @@ def _ways_to_exist(goal: Goal) -> Iterator[Moves]:
 
 
 def _from_parts(extremum: Term, others: list[Term], script: Script) -> None:
-    _bound_terms(script, others)
+    bound_terms(script, others)
     script.fact("extremum_from_parts", extremum)
 
 
 def _least(extremum: Term, bound: Term, others: list[Term], script: Script) -> None:
-    _bound_terms(script, others)
+    bound_terms(script, others)
     script.fact("extremum_least", extremum, bound)
 
 
-def _bound_terms(script: Script, extrema: list[Term]) -> None:
+def bound_terms(script: Script, extrema: list[Term]) -> None:
     for extremum in extrema:
         script.attempt(partial(_bounds, extremum))
 
@@ -79,6 +79,6 @@ def compare(search: Search, goal: Goal, depth: int) -> Proof | None:
 
 def _only_bounds(extrema: list[Term], script: Script) -> None:
     before = script.goal
-    _bound_terms(script, extrema)
+    bound_terms(script, extrema)
     if script.goal == before:
         raise StuckError(before.shows)

@@ -25,7 +25,7 @@ from derivations.kernel.terms import (
     substitute,
     subterms,
 )
-from derivations.search.probability.quantities import ORDERS, named_in, outcome_for
+from derivations.search.probability.quantities import ORDERS, means_in, named_in, outcome_for
 from derivations.search.probability.sides import Sides, Summand, total, without
 from derivations.search.scripts import Moves, Script, having, using
 from derivations.search.tactics.shapes import atoms_of
@@ -91,7 +91,7 @@ def _by_margins(script: Script) -> None:
     w, implication = script.goal.shows.args if script.goal.shows.op == "forall" else (None, script.goal.shows)
     if w and implication.op == "implies" and all(event.op in ORDERS for event in implication.args):
         narrow, wide = (e.left - e.right if ">" in e.op else e.right - e.left for e in implication.args)
-        folds = [{t for t in atoms_of(script.context, e) if t.has_binder} for e in implication.args]
+        folds = [{t for t in atoms_of(script.context, e) if t.op in BINDERS} for e in implication.args]
         if folds[0] != folds[1]:
             script.attempt(having(substitute(narrow <= wide, {w: script.introduce()[0]})))
 
@@ -122,7 +122,7 @@ def term_by_term(script: Script, sides: Sides) -> Iterator[Moves]:
         return mul(summand) / count if fold is None else mul((*without(summand, fold), body_at(fold, i)))
 
     others = [mul(summand) for summand in sides.both if not any(map(fits, summand))]
-    is_indexed = any(t.op in BINDERS and t.variable.sort == INTEGER for t in subterms(*others))
+    is_indexed = any(t.op == "sum" for t in subterms(*others)) or any(map(_has_index, means_in(*others)))
     if others and (is_indexed or context.formula(count > 0) is not TRUE):
         return
     small, large = (add(map(term, side)) for side in (sides.small, sides.large))
@@ -131,6 +131,10 @@ def term_by_term(script: Script, sides: Sides) -> Iterator[Moves]:
     else:
         gap = make("sum", i, large - small, *limits)
         yield using("sum_nonnegative", gap) if sides.op == "<=" else partial(_positive, gap)
+
+
+def _has_index(term: Term) -> bool:
+    return any(t.op in BINDERS and t.variable.sort == INTEGER for t in subterms(term))
 
 
 def _positive(gap: Term, script: Script) -> None:
