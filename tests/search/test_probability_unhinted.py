@@ -185,6 +185,7 @@ TRUE = {
 }
 
 FALSE = {
+    "an event said twice": [P(U > 0) <= P(make("and", V > 0, V > 0))],
     "a union and one event": [P(some(Uj > r)) <= largest(P(Uj > r))],
     "a term at the level of its sum": [P(S(Uj) > r) <= S(P(Uj > r))],
     "a rate that is too good": [P(r <= U) <= exp(-(r**2) / b), r > 0, b > 0, LIGHT],

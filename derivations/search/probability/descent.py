@@ -13,7 +13,7 @@ from functools import cache
 from derivations.kernel.claims import Goal, RejectedError
 from derivations.kernel.intervals import NOUGHT, POSITIVE
 from derivations.kernel.proofs import Proof
-from derivations.kernel.terms import BINDERS, IllFormedError, Term, is_comparison, subterms
+from derivations.kernel.terms import BINDERS, IllFormedError, Term, conjuncts, is_comparison, subterms
 from derivations.search.engine import EVIDENT, Line, Search, is_evident
 from derivations.search.probability import estimates, gathering, layers
 from derivations.search.probability.extrema import EXTREMA, bound_terms
@@ -25,6 +25,7 @@ from derivations.search.tactics import hypotheses, smt
 from derivations.search.tactics.application import application
 from derivations.search.tactics.shapes import TRANSCENDENTAL, atoms_of, outer_subterms
 
+# A comparison gets these in order: first those that seldom lose a proof.
 MOVES = (
     layers.common_factors,
     layers.same_operation,
@@ -47,13 +48,8 @@ MOST_LAYERS = 14
 
 def descend(search: Search, goal: Goal, depth: int) -> Proof | None:
     shows = goal.shows
-    if (
-        depth > DEEPEST
-        or not is_comparison(shows)
-        or not (has_mean(shows) or any(t.op in EXTREMA for t in subterms(shows)))
-    ):
-        return None
-    if not search.is_new("descend", shows, depth):
+    applies = is_comparison(shows) and any(t.op in ("expect", "probability", *EXTREMA) for t in subterms(shows))
+    if depth > DEEPEST or not applies or not search.is_new("descend", shows, depth):
         return None
     with search.without("descend"):
         return _Descent(search, depth - 1).by_moves(goal)
@@ -70,30 +66,23 @@ class _Descent:
         self.search.spend(0.2)
         if is_evident(goal):
             return EVIDENT
-        if shows.op in ("forall", "implies", "and"):
+        if shows.op in ("forall", "implies") or len(conjuncts(shows)) > 1:
             script = Script(goal, self.prove)
             with suppress(StuckError):
                 script.introduce()
-                return script.close(self.prove(script.goal)) if script.goal.shows.op != "and" else script.finish()
+                return script.finish() if shows.op == "and" else script.close(self.prove(script.goal))
             return None
         if not is_comparison(shows):
             at_once = application(self.search, goal, 0) if is_existence(shows) else self.plainly(goal)
             return at_once or self.search.deepen(goal, self.depth)
-        ways = (
-            [self.plainly, self.by_moves]
-            if is_spoken_of(goal) or any(gathering.tangents(shows))
-            else [self.by_moves, self.plainly]
-        )
+        is_near = is_spoken_of(goal) or any(gathering.tangents(shows))
+        ways = [self.plainly, self.by_moves] if is_near else [self.by_moves, self.plainly]
         proof = next(filter(None, (way(goal) for way in ways)), None)
         return proof or (self.search.deepen(goal, self.depth) if self.depth and not has_mean(shows) else None)
 
     def by_moves(self, goal: Goal) -> Proof | None:
-        if (
-            not goal.shows.has_binder
-            or goal.shows.op == "!="
-            or goal.shows in self.open
-            or len(self.open) > MOST_LAYERS
-        ):
+        is_astray = goal.shows in self.open or len(self.open) > MOST_LAYERS
+        if is_astray or not goal.shows.has_binder or goal.shows.op == "!=":
             return None
         self.search.spend(goal.shows.size / 60)
         self.open.append(goal.shows)
