@@ -107,7 +107,7 @@ class World:
         h, at = mpmath.mpf(10) ** (-5 if is_rough else -10 * 2**self.depth), mpmath.mpf(at)
         before, here, after = self._at_depth(self.depth + 1, lambda: [f(at - h), f(at), f(at + h)])
         left, right = (here - before) / h, (after - here) / h
-        if 1e-4 < abs(left - right) < 0.1 or 100 < abs(left) < 1e4:
+        if 1e-4 < abs(left - right) < 0.1 or (abs(left) > 100 and abs(left - right) < 0.1):
             raise UnsureError
         return self._plain((left + right) / 2) if abs(left - right) <= 1e-4 and abs(left) <= 100 else None
 
@@ -119,7 +119,7 @@ class World:
         spread = max(values) - min(values)
         if 1e-6 < spread < 0.3:
             raise UnsureError
-        return self._plain(values[-1]) if spread <= 1e-6 else None
+        return self._plain(mpmath.nint(values[-1] * 10**12) / 10**12) if spread <= 1e-6 else None
 
     def _plain(self, value):
         return value if self.depth else float(value)

@@ -11,12 +11,13 @@ import pytest
 from derivations.kernel.claims import Claim, Goal
 from derivations.kernel.definedness import defined
 from derivations.kernel.proofs import Proof, replay
-from derivations.kernel.terms import OUTCOME, Symbol, call, conjuncts, forall, implies, make, var
+from derivations.kernel.terms import OUTCOME, Symbol, call, conjuncts, forall, implies, make, ordered, var
 from derivations.readers import text
 from derivations.search.analysis.open_ends import from_open_ends
 from derivations.search.decide import decide
 from derivations.search.engine import Search
 from derivations.search.prover import TACTICS, prove
+from tests.kernel.analysis import Draw, share_useful
 
 OMEGA, Z, W = var("ω", OUTCOME), var("z"), var("w")
 X = call(Symbol("X"), OMEGA)
@@ -266,3 +267,18 @@ def test_a_bound_that_is_tight_where_it_is_undefined(read, line, fact):
     goal = Goal(read(line).goal().given, read(line).shows)
     proof = from_open_ends(Search(TACTICS, 2000), goal, 2)
     assert fact in str(replay(goal, proof).proof)
+
+
+@pytest.mark.parametrize("kind", [Draw.integral, Draw.derivative, Draw.limit])
+def test_what_is_proved_of_a_random_term_is_true(kind):
+    def trial(draw):
+        term, true = kind(draw), draw.world
+        signs = (make(op, v, 0) for v in ordered(term.free) for op in ("<", "==", ">"))
+        shows = draw.choice([make("finite", term), term >= 0, term <= 1, make("==", term, 0)])
+        claim = Claim(tuple(filter(true, signs)), shows)
+        if not isinstance(proof := prove(claim, (), 0.02), Proof):
+            return False
+        assert true(replay(claim.goal(), proof).goal.shows), (claim, true.point)
+        return True
+
+    assert share_useful(kind.__name__, 40, trial) > 0.1
