@@ -21,6 +21,7 @@ def settings_of_the_run(run_folder):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DERIVATIONS_CACHE", str(run_folder / "certificates"))
         patch.setenv("DERIVATIONS_TIMEOUT", "180")
+        patch.setenv("DERIVATIONS_BUDGET", "inf")
         patch.setenv("DERIVATIONS_WORKERS", "fork")  # A test may patch what a worker calls. test_spawn.py has the rest.
         yield
 

@@ -77,10 +77,10 @@ def test_the_collections_import_only_public_names():
 
 
 OPTIONS = {
-    "check": "jobs json no-cache strict timeout verbose",
+    "check": "jobs json no-cache strict timeout budget verbose",
     "prove": "given index integer jobs json no-cache strict timeout",
     "eval": "at-least at-most digits given integer json largest least plot sweep timeout",
-    "export": "format fragment jobs no-cache output timeout title width",
+    "export": "format fragment jobs no-cache output timeout budget title width",
     "lemmas": "output",
 }
 

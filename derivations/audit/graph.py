@@ -10,14 +10,13 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import PurePath
 
-from derivations.audit.cache import Cache
 from derivations.audit.leaning import Support, cited, explained, inherited, weighed
 from derivations.audit.results import Result, Step, Verdict, verdict_of_proof, worst
 from derivations.audit.runner import Runner
-from derivations.audit.tasks import Examiner, Outcome, examiner
+from derivations.audit.schedule import checked
+from derivations.audit.tasks import Outcome
 from derivations.kernel.claims import Claim
 from derivations.printing import show
 from derivations.theory import statements
@@ -47,17 +46,13 @@ def judge(theory: Theory, runner: Runner) -> Iterator[Result]:
     yield from graph.results if theory.wanted is None else (graph.results[k] for k in theory.wanted)
 
 
-def _examine(cache: Cache | None, item: tuple[Examiner, object]) -> object:
-    function, task = item
-    return function(task, cache)
-
-
 class _Graph:
     def __init__(self, theory: Theory, runner: Runner) -> None:
         self._nodes, self._runner = theory.statements, runner
         self._outcomes: dict[Hashable, Outcome] = {}
         self._seconds = defaultdict[Hashable, float](float)
         self._steps: dict[StepId, tuple[statements.Step, Step]] = {}
+        self._written = {step.id: (step, node) for node in self._nodes for step in node.steps}
         self._citations: list[set[int]] = []  # that each statement assumes, transitively
         for node in self._nodes:
             direct = {k for k in node.uses if self._nodes[k].citation is not None}
@@ -66,11 +61,21 @@ class _Graph:
 
     def run(self, tasks: Mapping[Hashable, object]) -> None:
         """A check that returns nothing, or is killed, leaves an earlier outcome as it was."""
-        items = [(examiner(task), task) for task in tasks.values()]
-        for key, done in zip(tasks, self._runner.map(partial(_examine, self._runner.cache), items), strict=True):
-            failed = Outcome(Step(verdict=Verdict.OPEN, reason=done.failure or ""))
-            self._outcomes[key] = done.value or self._outcomes.get(key, failed)
-            self._seconds[key] += done.seconds
+        for key, found in checked(tasks, self._runner):
+            failed = Outcome(Step(verdict=Verdict.OPEN, reason=found.failure))
+            self._outcomes[key] = found.outcome or self._outcomes.get(key, failed)
+            self._seconds[key] += found.seconds
+            self._announce(key)
+
+    def _announce(self, key: Hashable) -> None:
+        """Only what the verdicts of other steps cannot change."""
+        if key not in self._written:
+            return
+        (written, node), outcome = self._written[key], self._outcomes[key]
+        is_sure = outcome.step.verdict.alarm and outcome.helped is None and written.citation is None
+        if is_sure or written.is_missing_file:
+            step = self._placed(outcome.step, written, node)
+            self._runner.announce(replace(self._described(node), verdict=step.verdict, steps=(step,)))
 
     def steps_to_check(self) -> Iterator[tuple[Hashable, object]]:
         for position, node in enumerate(self._nodes):
@@ -79,6 +84,7 @@ class _Graph:
                     self._outcomes[step.id] = own  # No proof can reach the statement.
                 elif step.task is None:
                     self._outcomes[step.id] = Outcome(Step(verdict=Verdict.UNREAD, reason=step.problem))
+                    self._announce(step.id)
                 else:
                     yield step.id, step.task
 
@@ -142,6 +148,9 @@ class _Graph:
             step = replace(step, verdict=Verdict.CITED)
         if written.citation is not None:
             step = cited(step, written.citation)
+        return self._placed(step, written, node)
+
+    def _placed(self, step: Step, written: statements.Step, node: Statement) -> Step:
         return replace(
             step,
             claim=step.claim if written.claim is None else written.claim,
@@ -161,12 +170,12 @@ class _Graph:
             seconds=self._seconds[written.id],
         )
 
-    def _result(self, position: int, node: Statement) -> Result:
-        steps = tuple(self._steps[step.id][1] for step in node.steps)
-        result = Result(
+    def _described(self, node: Statement) -> Result:
+        """As far as that needs no check."""
+        return Result(
             id=node.id,
             source=node.source,
-            verdict=worst(step.verdict for step in steps),
+            verdict=Verdict.OPEN,
             title=node.title,
             kind=node.kind,
             note=node.note,
@@ -174,15 +183,22 @@ class _Graph:
             equation=node.equation,
             given=node.given,
             definitions=node.definitions,
-            steps=steps,
-            counterexample=next((step.counterexample for step in steps if step.verdict == Verdict.REFUTED), None),
-            erratum=node.erratum,
             corrected=node.corrected,
             citation=node.citation,
             uses=tuple(self._name(k, node) for k in node.uses),
-            rests_on=tuple(sorted({self._name(k, node) for k in self._citations[position]})),
             file=node.file,
             line=node.line,
+        )
+
+    def _result(self, position: int, node: Statement) -> Result:
+        steps = tuple(self._steps[step.id][1] for step in node.steps)
+        result = replace(
+            self._described(node),
+            verdict=worst(step.verdict for step in steps),
+            steps=steps,
+            counterexample=next((step.counterexample for step in steps if step.verdict == Verdict.REFUTED), None),
+            erratum=node.erratum,
+            rests_on=tuple(sorted({self._name(k, node) for k in self._citations[position]})),
             seconds=self._seconds[_Own(position)] + sum(self._seconds[step.id] for step in node.proof),
         )
         return self._asserted(result, node, self._outcomes[_Own(position)].step) if node.assertion else result

@@ -84,6 +84,7 @@ class Step:
     erratum: str | None = None  # it is recorded as false, with this note
     uses: tuple[str, ...] = ()  # ids of the results that it instantiates
     is_missing_file: bool = False  # it stands for an included file that could not be read
+    is_cut_short: bool = False  # it had only a first look, since the budget of its document was used up
     seconds: float = 0.0
 
 

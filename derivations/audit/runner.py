@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from operator import length_hint
 from typing import Any, NamedTuple, Self
 
-from derivations.audit import TIMEOUT
+from derivations.audit import BUDGET, TIMEOUT
 from derivations.audit.cache import Cache, default_folder
 from derivations.audit.certificates import settle_and_suggest
 from derivations.audit.processes import cores
-from derivations.audit.results import Step, Verdict
+from derivations.audit.results import Result, Step, Verdict
 from derivations.audit.workers import Done, Pool
 from derivations.errors import InputError
 from derivations.kernel.claims import Claim
@@ -29,7 +29,11 @@ class Task(NamedTuple):
 
 
 class Runner:
-    """A context manager that leaves no worker behind. `watch` is told how many checks are done, and of how many."""
+    """A context manager that leaves no worker behind.
+
+    `watch` is told how many checks are done, and of how many. `announce` is told early of a step that is surely a
+    finding, as a result that has only that step.
+    """
 
     def __init__(
         self,
@@ -37,8 +41,13 @@ class Runner:
         jobs: int | None = None,
         cache: bool = True,
         watch: Callable[[int, int], object] = lambda done, total: None,
+        budget: float | None = None,
+        announce: Callable[[Result], object] = lambda result: None,
     ) -> None:
-        timeout = _default_timeout() if timeout is None else timeout
+        timeout = _seconds("DERIVATIONS_TIMEOUT", TIMEOUT) if timeout is None else timeout
+        self.budget, self.announce = _seconds("DERIVATIONS_BUDGET", BUDGET) if budget is None else budget, announce
+        if not self.budget >= 0:
+            raise InputError(f"the budget must be at least 0 seconds, or inf, not {self.budget:g}")
         if not 0 < timeout <= LONGEST_TIMEOUT:
             raise InputError(f"the timeout must be above 0 and at most {LONGEST_TIMEOUT:,} seconds, not {timeout:g}")
         if jobs is not None and not 1 <= jobs <= MOST_JOBS:
@@ -55,13 +64,17 @@ class Runner:
     def __exit__(self, *exception: object) -> None:
         for pool in self._pools:
             pool.close()
+        if self.cache:
+            self.cache.prune()
 
     def decide(self, tasks: Iterable[Task]) -> Iterator[Step]:
         """A step for each task, in order. The workers stay warm from one call to the next."""
         for done in self._watched(self._deciders, tasks, length_hint(tasks)):
             yield step_from(done, done.item.claim)
 
-    def map(self, function: Callable[[Any], Any], items: Iterable[Any], count: int | None = None) -> Iterator[Done]:
+    def map(
+        self, function: Callable[[Any], Any], items: Iterable[Any], count: int | None = None
+    ) -> Generator[Done, None, None]:
         """For other work that may stall or crash. The function, the items and the values must pickle."""
         pool = Pool(function, self.jobs, self.timeout)
         self._pools.append(pool)
@@ -85,12 +98,12 @@ def _decide(cache: Cache | None, task: Task) -> object:
     return settle_and_suggest(*task, cache)
 
 
-def _default_timeout() -> float:
-    text = os.environ.get("DERIVATIONS_TIMEOUT")
+def _seconds(variable: str, default: float) -> float:
+    text = os.environ.get(variable)
     try:
-        return float(text or TIMEOUT)
+        return float(text or default)
     except ValueError:
-        raise InputError(f"DERIVATIONS_TIMEOUT must be a number of seconds, not {text!r}") from None
+        raise InputError(f"{variable} must be a number of seconds, not {text!r}") from None
 
 
 def step_from(done: Done, claim: Claim) -> Step:

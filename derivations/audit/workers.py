@@ -29,10 +29,10 @@ LOOKAHEAD = 2_000  # finished items that may wait for a slow earlier one
 HEARTBEAT = 0.25  # seconds between reports of progress while nothing finishes
 PATIENCE, GRACE = 20, 30.0  # A worker that hangs is killed by the clock, after so many timeouts and so many seconds.
 INTERNAL_ERROR = "internal error"  # how the failure begins if the function raised
+TIMED_OUT = "stopped at the timeout"  # and how if it used up its time
 _MOST_ON_WINDOWS = 60  # workers, for it waits on few pipes at a time
-_SHORTCUT = "shortcut"  # a worker's notice that it is taking one
 
-_ask_for_shortcut: Callable[[], bool] | None = None  # in a worker, for the item at hand
+_tell_of_shortcut: Callable[[bool], bool] | None = None  # in a worker: whether it is taking one, for the item at hand
 
 
 class Done(NamedTuple):
@@ -42,6 +42,7 @@ class Done(NamedTuple):
     value: Any
     seconds: float
     failure: str | None = None
+    cost: float = 0.0  # CPU time
 
 
 class Draft(NamedTuple):
@@ -53,7 +54,13 @@ class Draft(NamedTuple):
 
 def may_take_shortcut() -> bool:
     """Ask before spending time on untrusted data. If the item then fails, it is tried again, with the answer no."""
-    return _ask_for_shortcut is None or _ask_for_shortcut()
+    return _tell_of_shortcut is None or _tell_of_shortcut(True)
+
+
+def end_shortcut() -> None:
+    """A failure from now on is not the fault of that data."""
+    if _tell_of_shortcut:
+        _tell_of_shortcut(False)
 
 
 class _Worker:
@@ -175,13 +182,13 @@ class Pool:
         try:
             message = worker.connection.recv()
         except (EOFError, OSError):
-            cause = self._death(self._dismiss(worker, HEARTBEAT))
-            return worker.draft or Done(worker.item, None, time.perf_counter() - worker.started, cause)
-        if message == _SHORTCUT:
-            worker.took_shortcut = True
+            cause, seconds = self._death(self._dismiss(worker, HEARTBEAT)), time.perf_counter() - worker.started
+            return worker.draft or Done(worker.item, None, seconds, cause, min(seconds, self.timeout))
+        if isinstance(message, bool):
+            worker.took_shortcut = message
             return None
-        value, seconds, failure, then = message
-        done = Done(worker.item, value, seconds, failure)
+        value, seconds, failure, cost, then = message
+        done = Done(worker.item, value, seconds, failure, cost)
         if then == "improve":
             worker.draft, worker.started = done, time.perf_counter()
             return None
@@ -197,7 +204,7 @@ class Pool:
 
     def _death(self, code: int) -> str:
         if code == OVERRAN:
-            return f"stopped at the timeout of {self.timeout:g} s"
+            return f"{TIMED_OUT} of {self.timeout:g} s"
         if code < 0 and code == -signal.SIGKILL:
             return "its worker was killed"
         return f"its worker crashed ({signal.strsignal(-code) if code < 0 else f'exit status {code}'})"
@@ -211,7 +218,7 @@ def _live(
     preparation: Callable[[], object] | None,
 ) -> NoReturn:
     """The whole life of a worker, which must never return into the code that forked it."""
-    global _ask_for_shortcut
+    global _tell_of_shortcut
     try:
         for worker in _living:
             worker.connection.close()  # The parent's ends, which must close when it goes.
@@ -221,26 +228,27 @@ def _live(
         retire_at = peak_memory() + RETIRING_GROWTH
         while True:
             pickled, is_second_try = connection.recv()
-            _ask_for_shortcut = partial(_allow_shortcut, None if is_second_try else connection)
-            value, seconds, failure = _attempt(partial(function, pickle.loads(pickled)), timeout)
+            _tell_of_shortcut = partial(_allow_shortcut, None if is_second_try else connection)
+            value, seconds, failure, cost = _attempt(partial(function, pickle.loads(pickled)), timeout)
             if isinstance(value, Draft):
-                connection.send((value.value, seconds, None, "improve"))
-                value, seconds, failure = _attempt(value.improve, timeout)
-            connection.send((value, seconds, failure, "retire" if failure or peak_memory() > retire_at else "wait"))
+                connection.send((value.value, seconds, None, cost, "improve"))
+                value, seconds, failure, cost = _attempt(value.improve, timeout)
+            then = "retire" if failure or peak_memory() > retire_at else "wait"
+            connection.send((value, seconds, failure, cost, then))
     finally:
         os._exit(1)
 
 
-def _allow_shortcut(connection: Connection | None) -> bool:
+def _allow_shortcut(connection: Connection | None, is_taken: bool) -> bool:
     if connection:
-        connection.send(_SHORTCUT)
+        connection.send(is_taken)
     return connection is not None
 
 
-def _attempt(work: Callable[[], Any], timeout: float) -> tuple[Any, float, str | InputError | None]:
+def _attempt(work: Callable[[], Any], timeout: float) -> tuple[Any, float, str | InputError | None, float]:
     value = None
     failure: str | InputError | None = None
-    start = time.perf_counter()
+    start, used = time.perf_counter(), time.process_time()
     try:
         with cpu_limit(timeout):
             value = work()
@@ -250,4 +258,4 @@ def _attempt(work: Callable[[], Any], timeout: float) -> tuple[Any, float, str |
         failure = f"stopped at the memory cap of {MEMORY_CAP >> 30} GiB"
     except Exception as error:
         failure = f"{INTERNAL_ERROR} ({type(error).__name__}: {str(error)[:300]})"
-    return value, time.perf_counter() - start, failure
+    return value, time.perf_counter() - start, failure, time.process_time() - used

@@ -24,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--json", action="store_true", help="write the report as JSON")
     parser.add_argument("--strict", action="store_true", help="also exit 1 if the claim is left undecided")
-    add_audit_options(parser)
+    add_audit_options(parser, has_documents=False)
 
 
 def run(args: argparse.Namespace) -> int:

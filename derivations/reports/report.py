@@ -10,13 +10,20 @@ from derivations.audit.targets import audit
 from derivations.reports.terminal import as_text
 
 
-def check(*targets: object, timeout: float | None = None, jobs: int | None = None, cache: bool = True) -> Report:
+def check(
+    *targets: object,
+    timeout: float | None = None,
+    jobs: int | None = None,
+    cache: bool = True,
+    budget: float | None = None,
+) -> Report:
     """Audit lemmas, files, collections or single results of them; with no target, every installed paper.
 
     `timeout` is in seconds, for one step: by default $DERIVATIONS_TIMEOUT, or 10.
+    `budget` is for one document: by default $DERIVATIONS_BUDGET, or 100.
     Raises `InputError` for a target that cannot be read.
     """
-    with Runner(timeout, jobs, cache) as runner:
+    with Runner(timeout, jobs, cache, budget=budget) as runner:
         return Report(tuple(audit(targets, runner)))
 
 
