@@ -67,9 +67,9 @@ class Bound:
         return to_mpf(enclose(self.term, self.point({**(values or {}), **more}), digits), digits)
 
     def lambdify(self, digits: int = DIGITS, module: str = "mpmath") -> Callable[..., Any]:
-        """A plain function of keyword arguments, which is not certified and does not check the hypotheses.
+        """A plain function of keyword arguments, which does not check the hypotheses.
 
-        For "mpmath" it sets its own precision; for "numpy" it works in floats, and broadcasts over arrays.
+        For "mpmath" it raises its precision until it has the digits; for "numpy" it works in floats, and broadcasts.
         """
         from derivations.numeric.lambdas import mpmath_function, numpy_function
 

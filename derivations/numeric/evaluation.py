@@ -8,12 +8,12 @@ from math import ceil, log2
 from operator import methodcaller
 from typing import Any, TypeVar
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 from derivations.errors import InputError
 from derivations.kernel.enclosures import Number, OutOfReachError, UndefinedError, UnknownError
 from derivations.kernel.precision import precision
-from derivations.kernel.terms import CALCULUS, INFINITY, LIMITS, Term
+from derivations.kernel.terms import CALCULUS, INFINITY, LIMITS, Term, plainly_integer
 from derivations.numeric.evaluator import PointEvaluator
 from derivations.numeric.inputs import Point
 
@@ -22,6 +22,7 @@ MOST_TERMS = 1_100_000  # that are added one by one
 EXTRA_BITS = (32, 128, 512, 2_048, 8_192, 70_000)  # so a formula may cancel some 20,000 digits
 PROVER_FROM = 2_048
 _GUARD_BITS = 12
+_EXACT_COUNT_BITS = 8_192  # a larger count is only as accurate as any other number
 
 T = TypeVar("T")
 
@@ -66,6 +67,8 @@ def enclose(term: Term, point: Point, digits: int, patient: bool = True) -> Numb
         value: Number = evaluator.value(term)
         if isinstance(value, arb) and value.rel_accuracy_bits() < bits:
             raise UnknownError(term)
+        if patient and isinstance(value, arb) and is_count(term) and _is_within_reach(value):
+            raise UnknownError(term)
         return value
 
     try:
@@ -74,6 +77,16 @@ def enclose(term: Term, point: Point, digits: int, patient: bool = True) -> Numb
         raise InputError(_why_undefined(error.args[0] if error.args else term)) from None
     except UnknownError as error:
         raise PrecisionError(_why_unknown(error, term, digits)) from None
+
+
+def is_count(term: Term) -> bool:
+    """Whether it is an integer that was solved for or rounded to, such as a sample size. Its last digit matters."""
+    return term.op in ("floor", "ceiling") or (term.op in ("inf", "sup") and plainly_integer(term.body))
+
+
+def _is_within_reach(count: arb) -> bool:
+    """Whether it is for want of precision that the integer is not known."""
+    return bool(arb(2) ** (ctx.prec - 64) < abs(count) < arb(2) ** _EXACT_COUNT_BITS)
 
 
 def _why_undefined(part: Term) -> str:

@@ -2,15 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from derivations.errors import InputError
 from derivations.kernel import terms
-from derivations.kernel.terms import FORMULA, INTEGER, Term, conjuncts, is_number, substitute, subterms, var
+from derivations.kernel.terms import (
+    FORMULA,
+    INTEGER,
+    ONE,
+    Term,
+    conjuncts,
+    is_number,
+    plainly_integer,
+    substitute,
+    subterms,
+    var,
+)
 from derivations.numeric.inputs import exact, is_sympy
-from derivations.readers.text import Reader, counts
+from derivations.readers.text import Reader
 
+_ORDERS = ("<", "<=", ">", ">=")
 _NOT_NUMERIC = ("call", "expect", "probability", "conditional", "known", "independent")
 
 
@@ -28,7 +40,7 @@ def read_formula(formula: Any, given: Any, integer: Any) -> tuple[Term, tuple[Te
     if unknown := sorted(integers - {t.data.name for t in subterms(term, *hypotheses) if t.op == "var"}):
         raise InputError(f"{unknown[0]!r} is declared an integer, but is no variable of the formula or its hypotheses")
     indices = _indices(term, hypotheses)
-    integers |= indices | {v.data.name for v in free if v.sort == INTEGER} | counts(term)
+    integers |= indices | {v.data.name for v in free if v.sort == INTEGER} | _counts(term, hypotheses)
     retyped = {v: var(v.data.name, INTEGER if v.data.name in integers else v.sort) for v in free}
     hypotheses = [_for_every_index(substitute(h, retyped), indices) for h in conjuncts(*hypotheses)]
     return substitute(term, retyped), tuple(dict.fromkeys(hypotheses))
@@ -87,6 +99,30 @@ def _check_numeric(term: Term, hypotheses: list[Term]) -> None:
     for part in subterms(term, *hypotheses):
         if part.op in _NOT_NUMERIC:
             raise InputError(f"{part} has no numeric value: put a variable in its place")
+
+
+def _counts(term: Term, hypotheses: list[Term]) -> set[str]:
+    """The names in a limit of a sum, an index, or the argument of a factorial. The p of `n*p`, with p < 1, is none."""
+    first = {"sum": 2, "product": 2, "factorial": 0, "binomial": 0, "entry": 0}
+    places = [a for t in subterms(term, *hypotheses) if t.op in first for a in t.args[first[t.op] :]]
+    ordered = (h.args if "<" in h.op else h.args[::-1] for h in conjuncts(*hypotheses) if h.op in _ORDERS)
+    fractions = {small for small, large in ordered if large is ONE}
+    return {v.data.name for place in places for v in _whole_parts(place, fractions)}
+
+
+def _whole_parts(term: Term, fractions: set[Term]) -> Iterator[Term]:
+    """The variables that are meant as integers, if the term is one. Those under a floor, or in `t/h`, are not."""
+    parts: Iterable[Term] = ()
+    if term.op == "var":
+        yield term
+    elif term.op == "mul":
+        parts = (a for a in term.args if a not in fractions)
+    elif term.op == "div" and term.denominator.op == "num":
+        parts = [term.numerator]
+    elif term.op in ("add", "min", "max", "abs", "pow"):
+        parts = term.args if all(plainly_integer(a) for a in term.args if not terms.variables(a)) else ()
+    for part in parts:
+        yield from _whole_parts(part, fractions)
 
 
 def _indices(term: Term, hypotheses: list[Term]) -> set[str]:

@@ -21,10 +21,11 @@ from derivations.kernel.enclosures import (
     rational,
 )
 from derivations.kernel.precision import precision
-from derivations.kernel.terms import INTEGER, REAL, Term, conjuncts, is_comparison, mentions
+from derivations.kernel.terms import INTEGER, REAL, Term, conjuncts, is_comparison, mentions, substitute
 from derivations.numeric import intervals
 from derivations.numeric.boxes import Box
-from derivations.numeric.intervals import INF, WHOLE, Interval, around, verdict
+from derivations.numeric.intervals import INF, NEGATIVE_INF, WHOLE, Interval, around, verdict
+from derivations.numeric.tails import Tail
 from derivations.rewriting import MIRRORED
 
 MOST_STRETCHES = 3_000
@@ -147,6 +148,8 @@ class _Search:
 
     def _examine(self, stretch: Interval) -> tuple[bool | None, list[arb]]:
         """Whether the conditions hold throughout or nowhere, and if neither, some good places to cut."""
+        if (throughout := self._by_growth(stretch)) is not None:
+            return throughout, []
         box, unsettled = self._box(stretch), []
         try:
             for condition in self.inner:
@@ -163,6 +166,28 @@ class _Search:
         verdicts = [holds for holds, _ in refined]
         cuts = [cut for _, places in refined for cut in places]
         return False if False in verdicts else None if None in verdicts else True, cuts
+
+    def _by_growth(self, stretch: Interval) -> bool | None:
+        """Whether the solutions start at the low end of a stretch that reaches infinity or 0, or it has none.
+
+        There, ranges cannot tell that n outgrows log(n), or that 1/x is defined.
+        """
+        x, low, high = self.variable, stretch.low, stretch.high
+        if high == INF and low >= 3:
+            start, value = low, self.sign * x
+        elif low == NEGATIVE_INF and high <= -3:
+            start, value = high.neg(exact=True), -self.sign * x
+        elif low.is_zero() and high < 0.25 and not self.is_integer:
+            start, value = (1 / high).lower(), self.sign / x
+        elif high.is_zero() and low > -0.25 and self.domain.high > 0 and not self.is_integer:  # the next one has 0
+            start, value = (-1 / low).lower(), -self.sign / x
+        else:
+            return None
+        tail = Tail(self.at, x, start)
+        verdicts = [tail.truth(substitute(condition, {x: value})) for condition in self.inner]
+        if False in verdicts:  # which says nothing of 0 itself
+            return low.is_zero() and self._holds(fmpq(0))
+        return None if None in verdicts else True
 
     def _by_slope(self, condition: Term, box: Box, stretch: Interval) -> tuple[bool | None, list[arb]]:
         if not is_comparison(condition):

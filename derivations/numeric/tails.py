@@ -15,10 +15,10 @@ from derivations.kernel.definedness import plainly_integer
 from derivations.kernel.enclosures import Evaluator, Number, UndefinedError, UnknownError, rational, whole
 from derivations.kernel.operators import OPERATORS
 from derivations.kernel.tails import is_linear
-from derivations.kernel.terms import INFINITY, ONE, Term, add, mentions, num, substitute
+from derivations.kernel.terms import INFINITY, ONE, Term, add, is_comparison, mentions, num, substitute
 from derivations.numeric import intervals
 from derivations.numeric.boxes import Box
-from derivations.numeric.intervals import INF, OPERATIONS, POSITIVE, UNIT, Interval, around, surely_defined
+from derivations.numeric.intervals import INF, OPERATIONS, POSITIVE, UNIT, Interval, around, surely_defined, verdict
 
 Order = tuple[fmpq, fmpq]
 LEVEL = fmpq(0), fmpq(0)
@@ -64,7 +64,7 @@ def line(at: Evaluator, term: Term, index: Term) -> tuple[Number, Number] | None
 class Tail:
     """The terms from `start` on, which must be at least 3. `UnknownError` inside means: not seen to be defined."""
 
-    def __init__(self, at: Evaluator, index: Term, start: int) -> None:
+    def __init__(self, at: Evaluator, index: Term, start: int | arb) -> None:
         self.at, self.index, self.start = at, index, around(start)
         self.log_start = intervals.log(self.start)
 
@@ -93,6 +93,19 @@ class Tail:
         except (UnknownError, UndefinedError):
             return False
 
+    def truth(self, formula: Term) -> bool | None:
+        """Whether a comparison is defined and holds from the start on, or fails there; None if neither is seen."""
+        if not is_comparison(formula):
+            return None
+        try:
+            holds = verdict(formula.op, self._growth(formula.left - formula.right).scale)
+            if holds is not None or not all(self._growth(side).scale.low > 0 for side in formula.args):
+                return holds
+            left, right = map(self._nonzero_size, formula.args)  # n! against 100**n shows only in logarithms
+            return verdict(formula.op, self.total(left, right.scaled(around(-1))).scale)
+        except (UnknownError, UndefinedError):
+            return None
+
     def within(self, growth: Growth, order: Order) -> Interval:
         """The scale that it has in another order."""
         power, logs = growth.order[0] - order[0], growth.order[1] - order[1]
@@ -105,7 +118,7 @@ class Tail:
         return growth.scale * (Interval(first.low, INF) if power >= 0 and trend.low >= 0 else POSITIVE)
 
     def total(self, *parts: Growth) -> Growth:
-        order = max(part.order for part in parts)
+        order = max((part.order for part in parts if part.scale != around(0)), default=LEVEL)
         return Growth(OPERATIONS["add"](*(self.within(part, order) for part in parts)), order)
 
     def _log(self, growth: Growth) -> Growth:

@@ -17,7 +17,7 @@ from derivations.audit.workers import INTERNAL_ERROR, Done
 from derivations.errors import InputError
 from derivations.kernel.precision import precision
 from derivations.numeric import Bound, PrecisionError
-from derivations.numeric.evaluation import bits_for, enclose
+from derivations.numeric.evaluation import bits_for, enclose, is_count
 
 MOST_ROWS = 10_000
 PLOT_FORMATS = ("png", "svg", "pdf")
@@ -30,12 +30,12 @@ class Row(NamedTuple):
 
 
 def decimal(bound: Bound, values: dict[str, Any], digits: int) -> str:
-    """Rounded to that many significant digits; an integer that is known exactly and fits is written as one."""
+    """Rounded to that many significant digits; an exact integer that fits, or is a count, is written in full."""
     try:
         value = enclose(bound.term, bound.point(values), digits)
     except PrecisionError as error:
         raise InputError(str(error)) from None
-    if isinstance(value, fmpq) and value.q == 1 and len(str(abs(value))) <= digits:
+    if isinstance(value, fmpq) and value.q == 1 and (is_count(bound.term) or len(str(abs(value))) <= digits):
         return str(value)
     with precision(bits_for(digits) + 32):
         return arb(value).mid().str(digits, radius=False)

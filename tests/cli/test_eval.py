@@ -30,6 +30,7 @@ def run(capfd):
         (["digits*lambda + δ", "digits=2", "lambda=3", "δ=-1"], "5"),
         (["Sum(w[i], (i, 1, n))", "n=2", "w=[Max(1, 2), 3]"], "5"),
         ([WIDTH, "delta=0.05", "--integer", "n", "--least", "n", "--at-most", "eps", "eps=0.01"], "18445"),
+        (["1/n", "--given", "n > 0", "--integer", "n", "--least", "n", "--at-most", "3e-60"], "3" * 59 + "4"),
     ],
 )
 def test_values(run, arguments, value):

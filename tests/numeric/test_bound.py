@@ -233,8 +233,34 @@ def test_numpy_broadcasts(formula):
 
 
 @pytest.mark.parametrize(
-    ("formula", "x"), [("1 - (1 - x)**3", "1e-300"), ("exp(x) - 1 - x", "1e-80"), ("binomial(2, x)", 5)]
+    ("formula", "x"),
+    [("1 - (1 - x)**3", "1e-300"), ("exp(x) - 1 - x", "1e-80"), ("binomial(2, x)", 5), ("1 - (1 - exp(-x))**10", 300)],
 )
 def test_the_plain_function_keeps_its_digits_at_awkward_inputs(formula, x):
     value = Bound(formula).evaluate(x=x)
     assert abs(Bound(formula).lambdify()(x=x) - value) <= value * 1e-49
+
+
+def test_the_plain_function_says_when_it_cannot_have_the_digits():
+    with pytest.raises(PrecisionError):
+        Bound("1 - (1 - exp(-x))**10").lambdify()(x=10**6)
+
+
+@pytest.mark.parametrize(
+    ("limit", "given", "integers"),
+    [
+        ("n - 1", [], "n"),
+        ("2*n + m", [], "mn"),
+        ("n*(n + 1)/2", [], "n"),
+        ("Min(n, 2**m)", [], "mn"),
+        ("n*m", [], "mn"),
+        ("n*p", ["0 < p < 1"], "n"),
+        ("ceiling(n/m)", [], ""),
+        ("n/m", [], ""),
+        ("n + 1/2", [], ""),
+        ("3", ["Sum(1/k, (k, 1, n - 1)) <= factorial(m + 1)"], "mn"),
+    ],
+)
+def test_a_name_in_a_limit_is_an_integer(limit, given, integers):
+    bound = Bound(f"Sum(k, (k, 0, {limit}))", given)
+    assert "".join(filter(bound.signature.is_integer, bound.inputs)) == integers

@@ -1,3 +1,5 @@
+import math
+import re
 from fractions import Fraction
 from random import Random
 
@@ -10,10 +12,12 @@ from tests.numeric.test_bound import WIDTH, assert_digits
 from tests.testing.seeded import KL_UCB
 
 
-@pytest.mark.parametrize("eps", ["0.01", "1e-20", "1e-40", "5"])
+@pytest.mark.parametrize("eps", ["0.01", "1e-20", "1e-30", "1e-40", "1e-400", "5"])
 def test_the_least_n(eps):
     least = WIDTH.inverse("n", at_most="eps", given="eps > 0").evaluate(eps=eps, delta="0.05")
-    assert_digits(least, lambda: mpmath.ceil(mpmath.log(40) / 2 / mpf(eps) ** 2))
+    rounded_up = Bound("ceiling(log(40)/(2*eps**2))").evaluate(eps=eps, digits=5)
+    with mpmath.workdps(1000):
+        assert least == rounded_up == mpmath.ceil(mpmath.log(40) / 2 / mpf(eps) ** 2)
 
 
 @pytest.mark.parametrize("n", [100, 10**9])
@@ -43,6 +47,50 @@ def test_the_least_delta(n):
 )
 def test_inverses(bound, target, expected):
     assert_digits(bound.inverse("x", **target).evaluate(), expected)
+
+
+@pytest.mark.parametrize(
+    ("condition", "holds"),
+    [
+        ("n <= 100*log(n)", lambda n: n <= 100 * math.log(n)),
+        ("sqrt(n) <= 5*log(n + 1)", lambda n: n**0.5 <= 5 * math.log(n + 1)),
+        ("sqrt(log(n)/n) >= 1/20", lambda n: math.log(n) / n >= 1 / 400),
+        ("n*log(n) <= 40*log(n)**3 + n", lambda n: n * math.log(n) <= 40 * math.log(n) ** 3 + n),
+        ("2**n <= n**10", lambda n: 2**n <= n**10),
+        ("n**2 - 90*n < 7", lambda n: n * n - 90 * n < 7),
+        ("n*exp(-n/100) >= 1", lambda n: n * math.exp(-n / 100) >= 1),
+        ("factorial(n) <= 30**n", lambda n: math.lgamma(n + 1) <= n * math.log(30)),
+    ],
+)
+def test_the_last_n_before_one_side_outgrows_the_other(condition, holds):
+    last = max(filter(holds, range(2, 10_000)))
+    assert Bound.implicit(largest="n", where=["n >= 2", condition], integer="n").evaluate() == last
+    mirrored = re.sub(r"\bn\b", "(-m)", condition)
+    assert Bound.implicit(least="m", where=["m <= -2", mirrored], integer="m").evaluate() == -last
+
+
+@pytest.mark.parametrize(
+    ("where", "expected"),
+    [
+        (["x > 0", "1/x >= 5"], 0),
+        (["1/x >= 5"], 0),
+        (["x > 0", "log(1/x) >= 500"], 0),
+        (["0 < x < 1", "x*log(1/x) <= 1e-9"], 0),
+        (["x > 0", "sqrt(log(2/x)/20) >= 3"], 0),
+        (["x > 1", "1/(x - 1) >= 5"], 1),
+        (["x > 0", "1/x >= 5", "x >= 1e-40*log(1/x)**0"], 1e-40),
+        (["x >= 0", "x*(x - 1) >= 0"], 0),  # which fails just above 0
+    ],
+)
+def test_an_infimum_at_an_open_end(where, expected):
+    assert float(Bound.implicit(least="x", where=where).evaluate()) == expected
+    mirrored = [re.sub(r"\bx\b", "(-y)", condition) for condition in where]
+    assert float(Bound.implicit(largest="y", where=mirrored).evaluate()) == -expected
+
+
+def test_a_name_in_a_shifted_limit_is_solved_for_as_an_integer():
+    clash = Bound("1 - Product(1 - k/365, (k, 0, n - 1))", "1 <= n <= 365")
+    assert clash.inverse("n", at_least="1/2").evaluate() == 23
 
 
 def test_integer_inverses_agree_with_trying_every_value():

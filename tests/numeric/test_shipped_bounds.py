@@ -4,7 +4,6 @@ from hypothesis import HealthCheck, given, reject, seed, settings
 
 from derivations import PrecisionError
 from derivations.testing import points
-from derivations.testing.rounding import rounded
 from tests.shipped import BOUNDS
 
 
@@ -26,8 +25,7 @@ def test_lambdify_agrees_with_the_certified_value(name):
             certified = bound.evaluate(values, digits=50)
         except PrecisionError:  # Hypothesis's health check fails if this is common
             reject()
-        may_cancel = rounded(bound.term, bound.point(values)).values.contains(0)
         with mpmath.workdps(60):
-            assert abs(function(values) - certified) <= abs(certified) * 1e-45 + may_cancel * 1e-80
+            assert abs(function(values) - certified) <= abs(certified) * 1e-45
 
     agrees()
