@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from graphlib import CycleError, TopologicalSorter
 from pathlib import PurePath
 
 from derivations.audit.leaning import Support, cited, explained, inherited, weighed
@@ -115,10 +116,22 @@ class _Graph:
 
     def pass_verdicts(self) -> None:
         self.results, self._steps = [], {}
+        for id in self._in_order_of_use():
+            self._steps[id] = self._written[id][0], self._step(*self._written[id])
         for position, node in enumerate(self._nodes):
-            for step in node.proof:
+            for step in node.proof if node.assertion else ():
                 self._steps[step.id] = step, self._step(step, node)
             self.results.append(self._result(position, node))
+
+    def _in_order_of_use(self) -> list[StepId]:
+        """The steps of a document, which may lean on later ones. In a circle, a step loses the help that it had."""
+        ids = [step.id for node in self._nodes if not node.assertion for step in node.steps]
+        while True:
+            try:
+                return list(TopologicalSorter({id: self._outcomes[id].leans_on for id in ids}).static_order())
+            except CycleError as circle:
+                first = min(circle.args[1], key=ids.index)
+                self._outcomes[first] = Outcome(self._outcomes[first].step)
 
     def _name(self, position: int, seen_from: Statement) -> str:
         other = self._nodes[position]
@@ -133,7 +146,7 @@ class _Graph:
         written, step = self._steps[id]
         elsewhere = f" of {PurePath(step.file).name}" if step.file and step.file != seen_from.file else ""
         name = written.name or f"the step on line {step.line}{elsewhere}"
-        if node.kind != DISPLAY:
+        if node.assertion:
             return Support(name, _in_a_proof(step).verdict, step.provided)
         says = step.text or (show(step.claim, step.decimals) if step.claim else "")
         return Support(name, step.verdict, step.provided, says)
@@ -201,7 +214,11 @@ class _Graph:
             rests_on=tuple(sorted({self._name(k, node) for k in self._citations[position]})),
             seconds=self._seconds[_Own(position)] + sum(self._seconds[step.id] for step in node.proof),
         )
-        return self._asserted(result, node, self._outcomes[_Own(position)].step) if node.assertion else result
+        if node.assertion:
+            return self._asserted(result, node, self._outcomes[_Own(position)].step)
+        found = (self._written[id][1] for step in node.steps for id in self._outcomes[step.id].leans_on)
+        used = (other.id for other in found if other is not node and other.kind != DISPLAY)
+        return replace(result, uses=tuple(dict.fromkeys((*result.uses, *node.mentions, *used))))
 
     def _asserted(self, result: Result, node: Statement, own: Step) -> Result:
         """A statement with a claim of its own, which a false step does not refute. `own` is what is known of that."""

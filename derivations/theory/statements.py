@@ -44,7 +44,7 @@ class Step:
 
 @dataclass(frozen=True, kw_only=True)
 class Statement:
-    """A lemma or citation, which has an assertion; a display, which has only steps; or else a definition."""
+    """A lemma or citation, which has an assertion; a part of a document, which has only steps; or a definition."""
 
     id: str
     source: str
@@ -61,6 +61,7 @@ class Statement:
     steps: tuple[Step, ...] = ()
     conclusion: Step | None = None  # of a lemma: that the statement follows from its steps
     uses: tuple[int, ...] = ()  # positions in the theory, those of its steps among them
+    mentions: tuple[str, ...] = ()  # the ids of the statements that a document's proof refers to
     erratum: str | None = None
     corrected: str | None = None
     citation: str | None = None
@@ -72,7 +73,7 @@ class Statement:
 
 @dataclass(frozen=True)
 class Theory:
-    """Each statement comes after all that it uses, and each step after those that it may lean on."""
+    """Each statement comes after all that it uses, and each step after those that it follows."""
 
     statements: tuple[Statement, ...]
     wanted: tuple[int, ...] | None = None  # the positions of those to report, if not all of them in this order
