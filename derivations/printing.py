@@ -14,8 +14,10 @@ from derivations.kernel.terms import (
     TRUE,
     ZERO,
     Term,
+    add,
     body_at,
     is_number,
+    make,
     mentions,
     num,
     rebuilt,
@@ -72,6 +74,32 @@ def at_own_variable(derivative: Term) -> Term | None:
     return body_at(derivative, point) if is_plain else None
 
 
+def moments_of(mean: Term) -> list[Term]:
+    """The quantity of which it is the variance, or the two of which it is the covariance; else nothing."""
+
+    def uncentred(x: Term) -> Term | None:
+        centre = unnegated(x.args[-1]) if x.op == "add" and x.args[1:] else None
+        if centre is None or (centre.op, centre.args[2:3]) != (mean.op, mean.args[2:3]):
+            return None
+        own = body_at(centre, mean.variable)
+        return own if own is add(x.args[:-1]) else None
+
+    body = mean.body
+    factors = body.args if body.op == "mul" else [body.base] if body.op == "pow" and body.exponent is num(2) else []
+    found = [x for x in map(uncentred, factors) if x]
+    return found if len(found) == len(factors) == (2 if body.op == "mul" else 1) else []
+
+
+def on_an_event(quotient: Term) -> tuple[Term, Term] | None:
+    """The quantity or event, and the event that is given, if this is its conditional mean or probability."""
+    top, bottom = quotient.args
+    if bottom.op != "probability" or top.op not in ("probability", "expect"):
+        return None
+    event, body = body_at(bottom, top.variable), top.body
+    is_product = (body.op, body.args[1:]) in (("and", (event,)), ("mul", (make("if", event, 1, 0),)))
+    return (body.args[0], event) if is_product else None
+
+
 def _inside(term: Term, level: int) -> str:
     text, binds = _shown(term)
     return text if binds >= level else f"({text})"
@@ -96,6 +124,8 @@ def _shown(term: Term) -> tuple[str, int]:
                 positive = unnegated(arg)
                 text += f" - {_inside(positive, _PRODUCT)}" if positive else f" + {_inside(arg, _PRODUCT)}"
             return text, _SUM
+        case "div" if found := on_an_event(term):
+            return ("E[{} | {}]" if is_number(found[0]) else "P({} | {})").format(*map(show, found)), _ATOM
         case "mul" | "div":
             sign = "*" if op == "mul" else "/"
             return sign.join([_inside(args[0], _PRODUCT), *(_inside(a, _SIGN) for a in args[1:])]), _PRODUCT
@@ -117,12 +147,17 @@ def _shown(term: Term) -> tuple[str, int]:
             return f"Limit({show(term.body)}, {show(term.variable)}, {show(term.point)}{_SIDES[op]})", _ATOM
         case "sup" | "inf":
             return f"{op}({show(args[1])} for {show(args[0])}{_such_that(args[2])})", _ATOM
+        case "expect" | "conditional" if centred := moments_of(term):
+            name, given = "Cov" if centred[1:] else "Var", "".join(f" | {_given(level)}" for level in args[2:3])
+            return f"{name}[{', '.join(map(show, centred))}{given}]", _ATOM
         case "expect":
             return f"E[{show(args[1])}]", _ATOM
         case "probability":
             return f"P({show(args[1])})", _ATOM
         case "conditional":
-            return f"E[{show(args[1])} | F[{show(args[2])}]]", _ATOM
+            return f"E[{show(args[1])} | {_given(args[2])}]", _ATOM
+        case "generated" | "join" | "joined":
+            return f"σ({_given(term)})", _ATOM
         case "if" if args[1:] == (ONE, ZERO):
             return f"indicator({show(args[0])})", _ATOM
         case "if":
@@ -134,6 +169,17 @@ def _shown(term: Term) -> tuple[str, int]:
     if not is_number(term):
         return _shown_formula(term)
     return f"{_NAMES.get(op, op)}({', '.join(map(show, args))})", _ATOM
+
+
+def _given(level: Term, is_listed: bool = True) -> str:
+    """What generates it."""
+    if level.op == "generated":
+        return show(level.body)
+    if level.op == "join" and is_listed:
+        return ", ".join(map(_given, level.args))
+    if level.op == "joined" and is_listed:
+        return f"{_given(level.body, is_listed=False)} for {show(level.variable)}{_such_that(level.condition)}"
+    return f"F[{show(level)}]" if is_number(level) else show(level)
 
 
 def _such_that(condition: Term) -> str:
@@ -154,7 +200,12 @@ def _shown_formula(formula: Term) -> tuple[str, int]:
         case "not":
             return f"not {_inside(args[0], _ATOM)}", _RELATION
         case "known" | "independent":
-            return f"{op}({show(args[1])}, F[{show(args[2])}])", _ATOM
+            return f"{op}({show(args[1])}, {_given(args[2], is_listed=False)})", _ATOM
+        case "coarser" | "apart":
+            left, right = (_given(level, is_listed=False) for level in args)
+            return f"{'known' if op == 'coarser' else 'independent'}({left}, {right})", _ATOM
+        case "mutual":
+            return f"independent({_given(args[1], is_listed=False)} for {show(args[0])}{_such_that(args[2])})", _ATOM
         case "finite":
             return f"{show(args[0])} < oo", _RELATION
         case "forall" if args[0].sort == "outcome":

@@ -25,11 +25,14 @@ from derivations.models.vocabulary.words import word_of
 from derivations.search.contradictions import contradiction_among
 from derivations.search.hints import Hint
 from derivations.search.points import samples
+from derivations.search.probability.quantities import is_existence
 from derivations.search.prover import contradiction, plain_contradiction, prove
+from derivations.search.relevance import says_of_averages
 from derivations.search.scripts import StuckError
 from derivations.search.trimming import trimmed
 from derivations.theory.tasks import Assertion, Doubt, Models, Obligation, Trust
 
+_CHECKED = "the kernel checked its proof"
 SEARCH_EFFORT = 0.3  # of the search for a small model
 WORDS_EFFORT = 0.05  # for a citation with words of the vocabulary, which are slow to compute and tried in every run
 
@@ -44,12 +47,26 @@ def check_step(obligation: Obligation, cache: Cache | None) -> Outcome | Draft:
     try:
         theorem = _prove(obligation, cache)
     except StuckError as stuck:
+        if provided := _if_means_exist(obligation, stuck, cache):
+            return provided
         reason = f"no proof was found of what is needed for {stuck.about}" if stuck.about else "no proof was found"
         return Outcome(Step(verdict=Verdict.OPEN, reason=reason + remark, stuck=stuck.subgoal))
     vacuous = _vacuous(_numeric(claim.given)) if _numeric(obligation.supposes) else None
-    return vacuous or Outcome(
-        Step(verdict=Verdict(verdict(obligation.goal, theorem)), reason="the kernel checked its proof")
-    )
+    return vacuous or Outcome(Step(verdict=Verdict(verdict(obligation.goal, theorem)), reason=_CHECKED))
+
+
+def _if_means_exist(obligation: Obligation, stuck: StuckError, cache: Cache | None) -> Outcome | None:
+    """That the expectations of a step exist is a customary premise, unless it is what the step says."""
+    goal, shows = obligation.goal, obligation.claim.shows
+    needed = [c for c in conjuncts(goal.shows) if says_of_averages(c) == {"converges"} and is_existence(c)]
+    if not (needed and stuck.subgoal and is_existence(stuck.subgoal)) or any(t.op == "finite" for t in subterms(shows)):
+        return None
+    with suppress(StuckError):
+        _prove(replace(obligation, goal=goal.assuming(*needed)), cache)
+        if not _vacuous(conjuncts(*obligation.claim.given, *needed)):
+            step = Step(verdict=Verdict.HOLDS_IF, reason=_CHECKED, provided=("its expectations exist",))
+            return Outcome(step)
+    return None
 
 
 def _suggesting(outcome: Outcome, claim: Claim, cache: Cache | None) -> Outcome | Draft:

@@ -14,11 +14,14 @@ from typing import NamedTuple
 from derivations.kernel.claims import Claim, Goal, RejectedError, meaning
 from derivations.kernel.definedness import is_integer, plainly_integer
 from derivations.kernel.definitions import Recursion, symbols_of
+from derivations.kernel.facts.probability import within
 from derivations.kernel.sorts import sort_of
 from derivations.kernel.terms import (
+    ALGEBRA,
     BINDERS,
     FORMULA,
     INTEGER,
+    LEVELS,
     OUTCOME,
     REAL,
     Symbol,
@@ -28,6 +31,7 @@ from derivations.kernel.terms import (
     forall,
     fresh,
     implies,
+    is_number,
     make,
     ordered,
     rebuilt,
@@ -39,7 +43,6 @@ from derivations.kernel.terms import (
 
 # The relations that a chain may mix. It concludes with the first of them that it has.
 _CHAINS = (("<", "<=", "=="), (">", ">=", "=="), ("implies",))
-_LEVELS = ("conditional", "known", "independent")  # their third argument is a level of the filtration
 FILTRATION = Symbol("F[]", INTEGER)
 
 
@@ -57,7 +60,7 @@ class Value(NamedTuple):
 class Instance:
     """A result, with values for some of its symbols and other sorts for some of its sets.
 
-    A value for `FILTRATION` reads each level k as another, which must not decrease with k.
+    A value for `FILTRATION` reads each level k as another, or as a σ-algebra. That must not decrease with k.
     """
 
     claim: Claim
@@ -73,20 +76,20 @@ class Instance:
         premises = [is_integer(self.of(v)) for v in free if self._sort(v.sort) == INTEGER]
         if FILTRATION in self.values:
             k = fresh(var("k", INTEGER), self.values[FILTRATION].body)
-            premises.append(forall(k, self._level(k) <= self._level(k + 1)))
+            premises.append(forall(k, within(self._level(k), self._level(k + 1))))
         return implies(all_of(*premises, *map(self.of, goal.given)), self.of(goal.shows))
 
     def _check(self, *formulas: Term) -> None:
         """An opaque symbol keeps its meaning, and so do the sets on which it lives."""
         meant = [t for t in subterms(*formulas) if isinstance(t.data, Symbol) and t.data.opaque]
+        special = {FORMULA, OUTCOME, ALGEBRA}
         kept = {
             REAL,
             INTEGER,
-            FORMULA,
-            OUTCOME,
+            *special,
             *(s for t in meant for part in (t, *t.args) for s in part.sort.within()),
         }
-        if any(s.opaque for s in self.values) or kept & set(self.sorts) or {FORMULA, OUTCOME} & {*self.sorts.values()}:
+        if any(s.opaque for s in self.values) or kept & set(self.sorts) or special & {*self.sorts.values()}:
             raise RejectedError("only a symbol or a set that stands for any can be instantiated")
         if FILTRATION in self.values and any(t.op == "call" for t in meant):
             raise RejectedError("an opaque function may refer to the filtration, so that must stay as it is")
@@ -97,7 +100,12 @@ class Instance:
         return sort_of(sort).with_sorts(self.sorts)
 
     def _level(self, level: Term) -> Term:
-        return _whole(self.values[FILTRATION].at([_whole(level)]))
+        new = self.values[FILTRATION].at([_whole(level)])
+        return _whole(new) if is_number(new) else new
+
+    def _rebuilt(self, term: Term, args: Sequence[Term]) -> Term:
+        levels = LEVELS.get(term.op, ()) if FILTRATION in self.values else ()
+        return rebuilt(term, (self._level(a) if k in levels and is_number(a) else a for k, a in enumerate(args)))
 
     def of(self, term: Term, bound: Mapping[Term, Term] | None = None) -> Term:
         """The term in this instance. Bound variables are renamed, so that no value is captured."""
@@ -108,7 +116,7 @@ class Instance:
             return self._binder(term, bound)
         args = tuple([self.of(a, bound) for a in term.args])
         if not isinstance(term.data, Symbol):
-            return rebuilt(term, args)
+            return self._rebuilt(term, args)
         sort = self._sort(term.sort)
         if term.data not in self.values:
             return Term(term.op, args, term.data._replace(sort=sort))
@@ -122,9 +130,7 @@ class Instance:
         loose = [v for value in self.values.values() for v in variables(value.body) - set(value.parameters)]
         new = fresh(old, *loose, *(self.of(v, bound) for v in term.free), sort=self._sort(old.sort))
         args = [self.of(a, {**bound, old: new} if k < scope else bound) for k, a in enumerate(term.args)]
-        if term.op in _LEVELS and FILTRATION in self.values:
-            args[2] = self._level(args[2])
-        return rebuilt(term, args)
+        return self._rebuilt(term, args)
 
 
 def _whole(term: Term) -> Term:

@@ -27,6 +27,7 @@ from derivations.kernel.precision import precision
 from derivations.kernel.terms import (
     FALSE,
     INTEGER,
+    LEVELS,
     TRUE,
     Term,
     body_at,
@@ -69,7 +70,7 @@ def context_of(given: tuple[Term, ...]) -> Context:
 @lru_cache(maxsize=4096)
 def _has_average(term: Term) -> bool:
     """Such a universal hypothesis seldom gives a sign, and would be read again under every binder."""
-    return term.op in ("expect", "probability", "conditional", "known", "independent") or (
+    return term.op in ("expect", "probability", "generated", *LEVELS) or (
         term.has_binder and any(map(_has_average, term.args))
     )
 

@@ -6,6 +6,7 @@ from derivations.kernel.operators import OPERATORS
 from derivations.kernel.terms import (
     FALSE,
     INFINITY,
+    LEVELS,
     LIMITS,
     TRUE,
     Term,
@@ -19,6 +20,7 @@ from derivations.kernel.terms import (
     implies,
     in_range,
     is_integer,
+    is_number,
     make,
     mentions,
     negation,
@@ -46,15 +48,13 @@ def defined(term: Term) -> Term:
         case "expect":
             return all_of(_everywhere(term.variable, TRUE, defined(term.body)), make("converges", term))
         case "conditional":
-            return all_of(*map(defined, args[2:]), is_integer(term.level), defined(make("expect", *args[:2])))
-        case "known" | "independent":
-            return all_of(
-                defined(term.level), is_integer(term.level), _everywhere(term.variable, TRUE, defined(term.body))
-            )
-        case "sup" | "inf":
+            return all_of(*map(defined, args[2:]), _domain(term), defined(make("expect", *args[:2])))
+        case "known" | "independent" | "generated":
+            return all_of(*map(defined, args[2:]), _domain(term), _everywhere(term.variable, TRUE, defined(term.body)))
+        case "sup" | "inf" | "joined" | "mutual":
             variable, body, condition = args
             inside = _everywhere(variable, TRUE, defined(condition)), _everywhere(variable, condition, defined(body))
-            return all_of(*inside, make("converges", term))
+            return all_of(*inside, make("converges", term) if is_number(term) else TRUE)
         case "sum" | "product":
             return _defined_fold(term)
         case "integral":
@@ -116,4 +116,6 @@ def _domain(term: Term) -> Term:
     """What the outermost operation asks of its arguments."""
     if term.op in OPERATORS:
         return OPERATORS[term.op].domain(*term.args)
+    if term.op in LEVELS:
+        return all_of(*(is_integer(term.args[k]) for k in LEVELS[term.op] if is_number(term.args[k])))
     return is_integer(term.index) if term.op == "entry" else TRUE

@@ -87,6 +87,8 @@ class Normaliser(Algebra):
             return _plain_normal(term)
         if is_number(term):
             return term_of(min(self.cancelled(self.poly(term)), self.poly(term), key=len))
+        if term.op in ("generated", "joined"):
+            return self._closed(term)
         return self.formula(term) if term.sort == FORMULA else rebuilt(term, map(self.normal, term.args))
 
     def _poly(self, term: Term) -> Poly:
@@ -230,7 +232,7 @@ class Normaliser(Algebra):
         match binder.op:
             case "sum" | "product":
                 return in_range(x, *ends)
-            case "sup" | "inf":
+            case "sup" | "inf" | "joined" | "mutual":
                 return binder.condition
             case "integral" if self._in_order(*ends):
                 return between(x, binder.low, binder.high)
@@ -247,7 +249,10 @@ class Normaliser(Algebra):
 
     def _closed(self, binder: Term) -> Term:
         binder, inner = self.enter(binder)
-        return rebuilt(binder, (binder.variable, inner.normal(binder.body), *binder.args[2:]))
+        rest = binder.args[2:]
+        if binder.op in ("joined", "mutual"):
+            rest = (self.inside(binder.variable, TRUE, binder.condition).formula(binder.condition),)
+        return rebuilt(binder, (binder.variable, inner.normal(binder.body), *rest))
 
     def _binder(self, term: Term) -> Poly:
         op = term.op
@@ -341,7 +346,7 @@ class Normaliser(Algebra):
                 return (
                     TRUE if premise is FALSE else implies(premise, self.inside(None, args[0], args[1]).formula(args[1]))
                 )
-            case "known" | "independent":
+            case "known" | "independent" | "mutual":
                 return self._closed(formula)
             case "forall" | "exists":
                 closed = self._closed(formula)

@@ -57,4 +57,5 @@ def _listed(text: str) -> list[str]:
 REAL: str = sort_of("real")
 INTEGER: str = sort_of("integer")
 OUTCOME: str = sort_of("outcome")
+ALGEBRA: str = sort_of("σ-algebra")
 FORMULA: str = sort_of("formula")

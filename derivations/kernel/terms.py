@@ -20,7 +20,8 @@ is sound in this one interpretation, and may rely on it:
   not of its value.
 
 A random variable is a function of a variable of sort `outcome`, which `expect` and `probability` bind as a sum binds
-its index. "Does not depend on the data" is then no more than "does not mention the bound variable".
+its index. "Does not depend on the data" is then no more than "does not mention the bound variable". A level is a
+σ-algebra, or a number k that stands for the σ-algebra F[k] of one filtration.
 """
 
 from __future__ import annotations
@@ -36,6 +37,7 @@ from zlib import crc32
 
 from flint import fmpq, fmpz
 
+from derivations.kernel.sorts import ALGEBRA as ALGEBRA
 from derivations.kernel.sorts import FORMULA as FORMULA
 from derivations.kernel.sorts import INTEGER as INTEGER
 from derivations.kernel.sorts import OUTCOME as OUTCOME
@@ -44,6 +46,9 @@ from derivations.kernel.sorts import Sort, sort_of
 
 UNARY = ("exp", "log", "abs", "floor", "ceiling", "factorial", "sinh", "cosh", "tanh", "sin", "cos")
 RELATIONS = ("<=", "<", ">=", ">", "==", "!=")
+# Which arguments are levels.
+LEVELS: dict[str, tuple[int, ...]] = dict.fromkeys(("conditional", "known", "independent"), (2,))
+LEVELS |= dict.fromkeys(("join", "coarser", "apart"), (0, 1))
 LIMITS = ("limit", "right_limit", "left_limit")
 CALCULUS = ("integral", "derivative", *LIMITS)
 
@@ -73,7 +78,7 @@ SIGNATURES: dict[str, Signature] = {
     **dict.fromkeys(("sup", "inf"), Signature({"variable": "?a", "body": REAL, "condition": FORMULA}, scope=3)),
     "expect": Signature({"variable": OUTCOME, "body": REAL}, scope=2),
     "probability": Signature({"variable": OUTCOME, "body": FORMULA}, scope=2),
-    "conditional": Signature({"variable": OUTCOME, "body": REAL, "level": REAL, "outcome": OUTCOME}, scope=2),
+    "conditional": Signature({"variable": OUTCOME, "body": REAL, "level": "?", "outcome": OUTCOME}, scope=2),
     **dict.fromkeys(("<=", "<", ">=", ">"), Signature({"left": REAL, "right": REAL}, FORMULA)),
     **dict.fromkeys(("==", "!="), Signature({"left": "?a", "right": "?a"}, FORMULA)),
     **dict.fromkeys(("and", "or"), Signature(None, FORMULA)),
@@ -81,9 +86,14 @@ SIGNATURES: dict[str, Signature] = {
     "implies": Signature({"premise": FORMULA, "conclusion": FORMULA}, FORMULA),
     **dict.fromkeys(("forall", "exists"), Signature({"variable": "?a", "body": FORMULA}, FORMULA, 2)),
     # The body is measurable for that level of the filtration, or independent of it.
-    **dict.fromkeys(
-        ("known", "independent"), Signature({"variable": OUTCOME, "body": "?a", "level": REAL}, FORMULA, 2)
-    ),
+    **dict.fromkeys(("known", "independent"), Signature({"variable": OUTCOME, "body": "?a", "level": "?"}, FORMULA, 2)),
+    # The σ-algebra of a random quantity; the least that holds two, or all of a family.
+    "generated": Signature({"variable": OUTCOME, "body": "?a"}, ALGEBRA, 2),
+    "join": Signature({"left": "?", "right": "?"}, ALGEBRA),
+    "joined": Signature({"variable": "?a", "body": ALGEBRA, "condition": FORMULA}, ALGEBRA, 3),
+    # The left lies in the right; the two are independent; those of a family are mutually independent.
+    **dict.fromkeys(("coarser", "apart"), Signature({"left": "?", "right": "?"}, FORMULA)),
+    "mutual": Signature({"variable": "?a", "body": ALGEBRA, "condition": FORMULA}, FORMULA, 3),
     # A series converges, a supremum is finite, any other binder's value exists. `t < oo` says only that t is defined.
     **dict.fromkeys(("integer", "converges", "finite"), Signature({"argument": REAL}, FORMULA)),
 }
@@ -286,6 +296,8 @@ def _fit(sorts: list[str], patterns: list[str], chosen: dict[str, str]) -> bool:
 
 def _is_allowed(op: str, args: tuple[Term, ...], data: Any) -> bool:
     """What a signature cannot say."""
+    if op in LEVELS and not all(args[k].sort in (REAL, INTEGER, ALGEBRA) for k in LEVELS[op]):
+        return False
     match op:
         case "var" | "entry" | "call":
             return bool(data.sort != "oo")
@@ -297,8 +309,10 @@ def _is_allowed(op: str, args: tuple[Term, ...], data: Any) -> bool:
             return args[0].sort == INTEGER and args[3] is not MINUS_INFINITY
         case _ if op in CALCULUS:
             return args[0].sort == REAL or (op == "limit" and is_infinite(args[2]))
-        case "known" | "independent":
-            return args[1].sort not in (FORMULA, OUTCOME)
+        case "known" | "independent" | "generated":
+            return args[1].sort not in (FORMULA, OUTCOME, ALGEBRA)
+        case "joined" | "mutual":
+            return args[0].sort not in (FORMULA, OUTCOME)
         case "converges":
             return args[0].op in ("expect", "conditional", "sup", "inf", *CALCULUS) or INFINITY in args[0].args
     return True

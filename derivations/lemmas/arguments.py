@@ -45,7 +45,7 @@ def sample_size(*tail: Any) -> Argument:
 
 
 def tower(level: Any) -> Argument:
-    """Condition on F[level] inside each expectation of the step."""
+    """Inside each expectation of the step, condition on a time, a random quantity or a σ-algebra."""
     return Argument("tower rule", Move("tower"), (level,))
 
 

@@ -11,6 +11,7 @@ from derivations.errors import InputError, did_you_mean
 from derivations.kernel.claims import Claim
 from derivations.kernel.composition import FILTRATION, Instance, Value
 from derivations.kernel.terms import (
+    ALGEBRA,
     FORMULA,
     INTEGER,
     OUTCOME,
@@ -23,11 +24,12 @@ from derivations.kernel.terms import (
     variables,
 )
 from derivations.lemmas.statements import Statement
+from derivations.readers import chance
 from derivations.readers.sympy_reader import OMEGA, SympyReader
 from derivations.readers.sympy_vocabulary import Space
 
 F = sympy.IndexedBase("F[]", integer=True)  # `{F[k]: F[2*k]}` uses a result with another filtration
-_BUILT_IN = (REAL, INTEGER, FORMULA, OUTCOME)
+_BUILT_IN = (REAL, INTEGER, FORMULA, OUTCOME, ALGEBRA)
 
 
 def instance_of(statement: Statement, values: Mapping[Any, Any], reader: SympyReader) -> Instance:
@@ -39,8 +41,7 @@ def instance_of(statement: Statement, values: Mapping[Any, Any], reader: SympyRe
         if isinstance(key, Space):
             sorts[key.name] = value.name if isinstance(value, Space) else value
         elif isinstance(key, sympy.Indexed) and key.base == F:
-            level = value.indices[0] if isinstance(value, sympy.Indexed) and value.base == F else value
-            read[FILTRATION] = Value((reader.term(key.indices[0]),), reader.term(level))
+            read[FILTRATION] = Value((reader.term(key.indices[0]),), chance.level(reader.term(value)))
         else:
             occurrence = _named(key, occurrences, statement)
             read[occurrence.data] = _value(key, value, occurrence, reader)
@@ -88,7 +89,9 @@ def _value(key: Any, value: Any, occurrence: Term, reader: SympyReader) -> Value
     if len(set(parameters)) != arity or not all(isinstance(p, sympy.Symbol) for p in parameters):
         raise InputError(f"the arguments of {key} must be {arity} different symbols")
     outcome = [OMEGA] * (len(occurrence.args) - arity)
-    return Value((*map(reader.term, parameters), *outcome), reader.term(value))
+    body = reader.term(value)
+    body = chance.as_algebra(chance.level(body)) if occurrence.sort == ALGEBRA else body
+    return Value((*map(reader.term, parameters), *outcome), body)
 
 
 def _check_randomness(statement: Statement, occurrence: Term, value: Value) -> None:

@@ -10,10 +10,11 @@ from typing import Any
 from sympy import Eq, IndexedBase, Sum, exp, oo, symbols
 
 from derivations.lemmas.hints import induct, rule
+from derivations.lemmas.instances import F
 from derivations.lemmas.proofs import Lemma
-from derivations.readers.sympy_vocabulary import E, ForAll, Independent, Known, Random
+from derivations.readers.sympy_vocabulary import E, ForAll, Generated, Independent, Known, Random
 
-i, k, first, last = symbols("i k first last", integer=True)
+i, j, k, first, last = symbols("i j k first last", integer=True)
 Y, D, psi = Random("Y"), Random("D"), IndexedBase("psi")
 
 
@@ -78,15 +79,18 @@ _always = mgf_of_sum.step(_bounded_up_to(k), given=[k >= first - 1, k <= last], 
 mgf_of_sum.qed(by=_always(k=last))
 
 
-def martingale(increment: Any, exponent: Any, over: tuple[Any, Any, Any], *steps: Any, start: Any = 0) -> list[Any]:
+def martingale(
+    increment: Any, exponent: Any, over: tuple[Any, Any, Any], *steps: Any, start: Any = 0, past: Any = None
+) -> list[Any]:
     """`E(exp(Sum(increment))) <= exp(Sum(exponent))`, both sums over `(i, low, high)`.
 
     Each increment must be known at time i, and have `E(exp(increment), given=i - 1) <= exp(exponent)`: by the
     hypotheses, or by these steps. A `start`, known before the first increment, is added to their sum; `E(exp(start))`
-    then multiplies the bound.
+    then multiplies the bound. `past` is what is known at time i, if that is not F[i].
     """
     index, low, high = over
-    return [*steps, mgf_of_sum({Y: start, D[index]: increment, psi[index]: exponent}, first=low, last=high)]
+    values = {Y: start, D[index]: increment, psi[index]: exponent} | ({} if past is None else {F[index]: past})
+    return [*steps, mgf_of_sum(values, first=low, last=high)]
 
 
 mgf_of_independent_sum = Lemma(
@@ -99,12 +103,13 @@ mgf_of_independent_sum = Lemma(
     ],
     shows=E(exp(Sum(D[i], (i, first, last)))) <= exp(Sum(psi[i], (i, first, last))),
 )
+_now, _before = (Generated(D[j], over=(j, first, end)) for end in (i, i - 1))
 _given_past = mgf_of_independent_sum.step(
-    E(exp(D[i]), given=i - 1) <= exp(psi[i]),
+    E(exp(D[i]), given=_before) <= exp(psi[i]),
     given=[i >= first, i <= last],
-    by=rule("independent_mean", exp(D[i]), i - 1),
+    by=rule("independent_mean", exp(D[i]), _before),
 )
-mgf_of_independent_sum.qed(by=martingale(D[i], psi[i], (i, first, last), _given_past))
+mgf_of_independent_sum.qed(by=martingale(D[i], psi[i], (i, first, last), _given_past, past=_now))
 
 
 def independent_sum(term: Any, exponent: Any, over: tuple[Any, Any, Any], *steps: Any) -> list[Any]:

@@ -9,6 +9,7 @@ from derivations.kernel.claims import RejectedError, meaning
 from derivations.kernel.facts import FACTS
 from derivations.kernel.terms import FORMULA, Term
 from derivations.lemmas.optimisers import exponents, roots
+from derivations.readers import chance
 from derivations.readers.sympy_reader import OMEGA
 from derivations.search.probability import tails, unions
 from derivations.search.scripts import Script
@@ -22,6 +23,9 @@ def _have(script: Script, formula: Term) -> None:
 
 def _rule(script: Script, name: str, *terms: Term) -> None:
     outcome = [OMEGA] * ("w" in signature(FACTS[name]).parameters)
+    names = list(signature(FACTS[name]).parameters)[len(outcome) :]
+    is_level = [outcome and name != "markov" and p in ("level", "earlier", "later") for p in names]
+    terms = tuple(chance.level(t) if any(is_level[k : k + 1]) else t for k, t in enumerate(terms))
     try:
         FACTS[name](*outcome, *terms)
     except TypeError as error:
@@ -38,6 +42,6 @@ MOVES: dict[str, Callable[..., object]] = {
     "chernoff": lambda script, theta: tails.chernoff(script, theta, exponents),
     "confidence": lambda script: tails.invert(script, roots),
     "sample_size": tails.invert,
-    "tower": tails.tower,
+    "tower": lambda script, level: tails.tower(script, chance.level(level)),
     "jensen": tails.jensen,
 }

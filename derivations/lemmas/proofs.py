@@ -6,8 +6,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
+import sympy
+
 from derivations.errors import InputError
+from derivations.lemmas import clocks
+from derivations.lemmas.hints import Argument
+from derivations.lemmas.instances import F
 from derivations.lemmas.statements import Number, Place, Statement, Use, caller, formulas, listed, require_text
+from derivations.readers.sympy_reader import SympyReader
 
 
 class Fact:
@@ -132,6 +138,28 @@ class Lemma(Statement):
         shows, given = self.shows if shows is None else shows, self.given if given is None else given
         return Lemma(f"{self.id}-corrected", shows=shows, given=given, corrects=self, **statement)
 
+    def _proof_has_time(self) -> bool:
+        last, steps, self.last, self.steps = self.last, self.steps, Step(()), []  # its uses may run in a circle
+        try:
+            return any(map(_has_time, listed([(step.shows, step.given, step.by) for step in (*steps, last)])))
+        finally:
+            self.last, self.steps = last, steps
+
     @property
     def equations(self) -> list[str]:
         return [*self.numbers, *(number for step in (*self.steps, self.last) for number in step.numbers)]
+
+
+def _has_time(item: Any) -> bool:
+    """Of a formula or a reason in a proof."""
+    match item:
+        case Statement():
+            given, shows = item.read(SympyReader())
+            return clocks.has_time(*given, shows)
+        case Use(used=Statement() as used):
+            levels = [value for key, value in item.values.items() if getattr(key, "base", None) == F]
+            return all(map(clocks.is_time, levels)) and _has_time(used)
+        case Argument():
+            is_tower = item.move.name == "tower" and clocks.is_time(*item.expressions)
+            return is_tower or any(map(_has_time, listed([item.expressions, item.needs])))
+    return isinstance(item, sympy.Basic) and clocks.speaks_of_time(item)

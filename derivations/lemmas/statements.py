@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from derivations.errors import InputError, did_you_mean
 from derivations.kernel.claims import Claim, RejectedError
 from derivations.kernel.terms import conjuncts
+from derivations.lemmas.clocks import with_clock
 from derivations.readers.sympy_reader import SympyReader
 from derivations.readers.sympy_vocabulary import Defining
 
@@ -192,7 +193,10 @@ class Statement(Result):
         with self.place.blamed():
             if not self.shows:
                 raise InputError(f"{self.id} shows nothing")
-            return reader.claim(self.shows, self.given)
+            return with_clock(reader.claim(self.shows, self.given), self._proof_has_time)
+
+    def _proof_has_time(self) -> bool:
+        return False
 
     @cached_property
     def claim(self) -> Claim:

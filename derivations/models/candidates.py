@@ -27,10 +27,13 @@ _RATES = [fmpq(x) for x in ("1/2", "1/4", "1/4", "1/3", "1/10", "3/4", "1/100", 
 
 
 class Draws:
-    """The random choices of one attempt, on this many states and with integers up to the horizon."""
+    """The random choices of one attempt, on this many states and with integers up to the horizon.
 
-    def __init__(self, rng: Random, states: int, horizon: int) -> None:
-        self.rng, self.states, self.horizon = rng, states, horizon
+    Random variables read the first of some draws; or, so that they can be independent, any of the first `spread`.
+    """
+
+    def __init__(self, rng: Random, states: int, horizon: int, spread: int = 1) -> None:
+        self.rng, self.states, self.horizon, self.spread = rng, states, horizon, spread
         self.chosen: dict[str, list[Any]] = {}  # the values so far, by sort
         self.seen: list[fmpq] = []  # extreme values of the functions and random variables, which make tight bounds
         start, rate = self.law(), self.pick((1, 1, 1, 1, 0, fmpq(1, 4)))
@@ -49,7 +52,8 @@ class Draws:
     def _family(self, args: list[Term], term: Term) -> Any:
         is_random = any(a.sort == OUTCOME for a in term.args)
         if not args:
-            return self._random(term.sort, 1) if is_random else self.of_sort(term.sort)
+            time = self.rng.randint(1, self.spread) if self.spread > 1 else 1
+            return self._random(term.sort, time) if is_random else self.of_sort(term.sort)
         if not is_number(args[0]):
             return {x: self._family(args[1:], term) for x in range(self.states)}
         if term.op == "call" and term.sort == REAL and not plainly_integer(args[0]):
@@ -57,6 +61,9 @@ class Draws:
                 return self.real()
             return self._random(REAL, 1) if is_random else self.curve()
         indices = range(min(self.horizon, LONGEST_TABLE) + 1)
+        if is_random and len(args) == 1 and self.spread > 1 and self.rng.random() < 0.3:
+            times = self.rng.sample(indices[1:], len(indices) - 1)
+            return {index: self._random(term.sort, time) for index, time in enumerate(times, 1)}
         if is_random and len(args) == 1:
             varies = self.horizon <= LONGEST_TABLE and self.rng.random() < 0.3
             return self._adapted(term.sort, indices) if varies else self._random(term.sort, None)

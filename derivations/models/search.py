@@ -98,13 +98,16 @@ class _Search:
     def counterexamples(self, shows: Term) -> Iterator[Finding]:
         is_sized = any(term.sort == INTEGER for term in self.unknowns)
         pointwise = [h for h in self.needs if any(v.sort == OUTCOME for v in h.free)]
+        samples = [t for t in subterms(*self.claim.given) if t.op == "mutual"]
+        is_apart = len(samples) > 1 or any(t.op == "apart" for t in subterms(*self.claim.given))
         for states, horizon in SIZES if is_sized else SIZES[:6]:
+            spread = 1 + min(horizon, 2) if is_apart else 1
             self.work_left, self.work = (
                 int(WORK_AT_A_SIZE * self.effort),
                 min(WORK, 600 * states * horizon, int(4 * WORK * self.effort)),
             )
             for _ in range(ceil(ATTEMPTS * self.effort)):
-                for model, unchecked in self._models(Draws(self.rng, states, horizon)):
+                for model, unchecked in self._models(Draws(self.rng, states, horizon, spread)):
                     if self._examine(Claim((*unchecked, *pointwise), shows), model).status == "refuted":
                         finding = self._examine(Claim(self.claim.given, shows), model)
                         yield from [finding] if finding.status == "refuted" else []

@@ -13,14 +13,15 @@ from sympy.core.function import AppliedUndef
 from derivations.errors import InputError
 from derivations.kernel import terms
 from derivations.kernel.claims import Claim
+from derivations.kernel.composition import FILTRATION
 from derivations.kernel.definitions import Abbreviation, Recursion
-from derivations.kernel.terms import FORMULA, INFINITY, INTEGER, OUTCOME, REAL, TRUE, Symbol, Term, make
+from derivations.kernel.terms import ALGEBRA, FORMULA, INFINITY, INTEGER, REAL, TRUE, Symbol, Term, make
+from derivations.readers import chance
 from derivations.readers import sympy_vocabulary as words
+from derivations.readers.chance import OMEGA as OMEGA
 from derivations.readers.sympy_functions import CLASSES, COMPOSED
 from derivations.readers.sympy_vocabulary import Name, expression
 from derivations.readers.text import HIGHEST_ORDER
-
-OMEGA = terms.var("ω", OUTCOME)  # the outcome at which every random quantity is read
 
 OPERATIONS: dict[type, str] = {
     **{kind: op for op, kind in CLASSES.items()},
@@ -28,14 +29,8 @@ OPERATIONS: dict[type, str] = {
     **{kind: kind.rel_op for kind in (sympy.Le, sympy.Lt, sympy.Ge, sympy.Gt, sympy.Eq, sympy.Ne)},
     words.IsInteger: "integer",
 }
-OVER_OUTCOMES: dict[type, str] = {
-    words.P: "probability",
-    words.E: "expect",
-    words.Surely: "forall",
-    words.Known: "known",
-    words.Independent: "independent",
-}
 BINDERS: dict[type, str] = {words.ForAll: "forall", words.Exists: "exists", words.Sup: "sup", words.Inf: "inf"}
+BINDERS |= {words.Joined: "joined", words.Mutual: "mutual"}
 _SIGNS = {"positive": ">", "nonnegative": ">=", "negative": "<", "nonpositive": "<=", "nonzero": "!="}
 _ASSUMPTIONS = sorted(_assume_defined)  # all that SymPy has
 
@@ -157,6 +152,8 @@ class SympyReader:
         if kind in (sympy.Lt, sympy.Le, sympy.Gt, sympy.Ge) and expr.gts is sympy.oo:
             return make("finite", self._read(expr.lts, scope))
         parts = _summands(expr) if kind is sympy.Add else expr.args
+        if kind in (words.E, words.P) and isinstance(parts[-1], words.Generated):
+            parts = (*parts[:-1], *parts[-1].args)  # an event among them is given to have happened
         return _compound(expr, [self._read(part, scope) for part in parts])
 
     def _claim_name(self, name: str, symbol: Any, use: tuple[str, ...] | None = None) -> None:
@@ -180,7 +177,7 @@ class SympyReader:
         _stated(symbol)  # also refuses a parameter or a bound variable
         if not isinstance(symbol, Name):
             return terms.var(symbol.name, INTEGER if integer or symbol.is_integer else REAL)
-        if symbol.random or symbol.sort == FORMULA or (integer and symbol.sort not in (REAL, INTEGER)):
+        if symbol.random or symbol.sort in (FORMULA, ALGEBRA) or (integer and symbol.sort not in (REAL, INTEGER)):
             raise InputError(f"{symbol} cannot be bound here; use a plain symbol")
         return terms.var(symbol.name, INTEGER if integer else symbol.sort, symbol.opaque)
 
@@ -190,6 +187,8 @@ class SympyReader:
                 raise InputError(f"{expr.args[0]} takes no arguments, in {expr}")
             return self._call(expr.args[0], [self._read(a, scope) for a in expr.args[1:]])
         indexed = isinstance(expr, sympy.Indexed)
+        if indexed and expr.base.name == FILTRATION.name:
+            return self._read(expr.indices[0], scope)
         head, parts = (expr.base, expr.indices) if indexed else (expr.func, expr.args)
         args = tuple(self._read(a, scope) for a in parts)
         self._claim_name(head.name, head, _sorts(args))
@@ -345,6 +344,8 @@ class SympyReader:
             condition = _assumed(symbol, variable)
         inner = {**scope, symbol: variable}
         condition, inside = terms.all_of(condition, self._read(where, inner)), self._read(body, inner)
+        if op in ("joined", "mutual"):
+            return make(op, variable, chance.algebra(inside), condition)
         if op in ("sup", "inf"):
             return make(op, variable, inside, condition)
         return make(op, variable, (terms.implies if op == "forall" else terms.all_of)(condition, inside))
@@ -393,11 +394,21 @@ def _compound(expr: Any, args: list[Term]) -> Term:
         return COMPOSED[kind](*args)
     if kind in OPERATIONS:
         return make(OPERATIONS[kind], *args)
-    if kind is words.E and len(args) == 2:
-        return make("conditional", OMEGA, *args, OMEGA)
-    if kind in OVER_OUTCOMES:
-        return make(OVER_OUTCOMES[kind], OMEGA, *args)
     match expr:
+        case words.E():
+            return chance.mean(*args)
+        case words.P():
+            return chance.probability(*args)
+        case words.Surely():
+            return make("forall", OMEGA, *args)
+        case words.Generated():
+            return chance.joined(args)
+        case words.Known():
+            return chance.known(*args)
+        case words.Independent():
+            return chance.independent(*args)
+        case words.SameLaw():
+            return chance.same_law(*args)
         case sympy.Add():
             return terms.add(args)
         case words.Indicator():

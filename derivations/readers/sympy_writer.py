@@ -8,10 +8,12 @@ import sympy
 
 from derivations.kernel.terms import FORMULA, INTEGER, OUTCOME, REAL, Term
 from derivations.readers import sympy_vocabulary as words
-from derivations.readers.sympy_reader import BINDERS, OPERATIONS, OVER_OUTCOMES
+from derivations.readers.sympy_reader import BINDERS, OPERATIONS
 
 _CLASSES = {op: kind for kind, op in OPERATIONS.items()} | {"add": sympy.Add, "mul": sympy.Mul, "pow": sympy.Pow}
-_OVER_OUTCOMES = {op: kind for kind, op in OVER_OUTCOMES.items()} | {"conditional": words.E}
+_OVER_OUTCOMES = {"probability": words.P, "expect": words.E, "conditional": words.E, "forall": words.Surely}
+_OVER_OUTCOMES |= {"known": words.Known, "independent": words.Independent, "generated": words.Generated}
+_CLASSES |= {"join": words.Generated, "coarser": words.Known, "apart": words.Independent}
 _BINDERS: dict[str, Any] = {op: kind for kind, op in BINDERS.items()}
 
 
@@ -45,7 +47,7 @@ def to_sympy(term: Term) -> Any:
             return (sympy.Sum if op == "sum" else sympy.Product)(args[1], (args[0], *args[2:]))
         case "forall" | "exists" if isinstance(args[1], sympy.logic.boolalg.BooleanAtom):
             return args[1]
-        case "forall" | "exists" | "sup" | "inf":
+        case "forall" | "exists" | "sup" | "inf" | "joined" | "mutual":
             return _BINDERS[op].bind(args[0], args[1], args[2] if args[2:] else sympy.true)
         case "finite" | "converges":
             return sympy.Lt(args[0], sympy.oo, evaluate=False)

@@ -145,7 +145,7 @@ def _clash(search: Search, line: Line) -> Proof | None:
 
 
 def _has_numbers(formula: Term) -> bool:
-    return formula.op not in ("finite", "known", "independent", "converges")
+    return formula.op not in ("finite", "known", "independent", "coarser", "apart", "mutual", "converges")
 
 
 def _with_consequences(search: Search, line: Line, outcome: Term) -> Line:

@@ -12,6 +12,10 @@ def bearing_on(goal: Goal) -> list[Term]:
     if not kinds:
         return [h for h in goal.given if not says_of_averages(h) or _names_an_average(h)]
     if kinds <= {"known", "independent", "converges"}:
+        if "independent" in kinds:
+            kinds |= {"known"}
+        elif "converges" in kinds and any(h.op in ("apart", "mutual") for h in goal.given):
+            kinds |= {"independent"}
         mean = goal.shows.argument if goal.shows.op == "converges" else goal.shows
         return [
             h
@@ -24,8 +28,12 @@ def bearing_on(goal: Goal) -> list[Term]:
 @lru_cache(maxsize=4096)
 def says_of_averages(term: Term) -> frozenset[str]:
     """What the formula says of averages: that they exist, that something is known, or how large they are."""
-    if term.op in ("known", "independent") or (term.op == "converges" and term.argument.op == "expect"):
-        return frozenset([term.op])
+    if term.op in ("known", "coarser"):
+        return frozenset(["known"])
+    if term.op in ("independent", "apart", "mutual"):
+        return frozenset(["independent"])
+    if term.op == "converges" and term.argument.op == "expect":
+        return frozenset(["converges"])
     if term.op in ("probability", "expect", "conditional"):
         return frozenset(["size"])
     return frozenset().union(*map(says_of_averages, term.args))

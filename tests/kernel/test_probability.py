@@ -10,8 +10,10 @@ from random import Random
 import pytest
 
 from derivations.kernel.claims import RejectedError
-from derivations.kernel.facts import FACTS, probability, renaming
+from derivations.kernel.context import context_of
+from derivations.kernel.facts import FACTS, algebras, probability, renaming
 from derivations.kernel.terms import (
+    ALGEBRA,
     FORMULA,
     INFINITY,
     INTEGER,
@@ -35,7 +37,11 @@ OUTCOMES = list(product(range(3), range(2)))  # two draws, of which F[k] knows t
 RELATIONS = {"<=": operator.le, "<": operator.lt, ">=": operator.ge, ">": operator.gt}
 RELATIONS |= {"==": operator.eq, "!=": operator.ne}
 FOLDS = {"add": sum, "mul": math.prod, "min": min, "max": max, "and": all, "or": any, "sum": sum, "product": math.prod}
-ROWS = [name for name, row in FACTS.items() if row.__module__ in (probability.__name__, renaming.__name__)]
+ROWS = [
+    name
+    for name, row in FACTS.items()
+    if row.__module__ in (probability.__name__, algebras.__name__, renaming.__name__)
+]
 
 
 class Space:
@@ -55,8 +61,21 @@ class Space:
             self.weight = {o: weight / (10**30 if o[0] == 2 else 1) for o, weight in self.weight.items()}
 
     def atom(self, outcome, level):
-        seen = max(math.floor(level), 0)
-        return [other for other in OUTCOMES if other[:seen] == outcome[:seen]]
+        """A σ-algebra is a label for each outcome."""
+        labels = self.labels(level)
+        return [
+            other for other, label in zip(OUTCOMES, labels, strict=True) if label == labels[OUTCOMES.index(outcome)]
+        ]
+
+    def labels(self, level):
+        return level if isinstance(level, tuple) else tuple(o[: max(math.floor(level), 0)] for o in OUTCOMES)
+
+    def join(self, levels):
+        return tuple(zip([0] * len(OUTCOMES), *map(self.labels, levels), strict=True))
+
+    def are_apart(self, first, second):
+        cells = [lambda o, cell=cell: o in cell for cell in {tuple(self.atom(o, first)) for o in OUTCOMES}]
+        return all(self.mean(f, self.atom(o, second)) == self.mean(f) for f in cells for o in OUTCOMES)
 
     def mean(self, f, over=OUTCOMES):
         return sum(self.weight[o] * f(o) for o in over) / sum(self.weight[o] for o in over)
@@ -89,8 +108,13 @@ class Space:
             case "known":
                 return all(at(o) == at(other) for o in OUTCOMES for other in self.atom(o, *rest()))
             case "independent":
-                laws = [lambda o, x=x: at(o) == x for x in set(map(at, OUTCOMES))]
-                return all(self.mean(f, self.atom(o, *rest())) == self.mean(f) for f in laws for o in OUTCOMES)
+                return self.are_apart(tuple(map(at, OUTCOMES)), *rest())
+            case "generated":
+                return tuple(map(at, OUTCOMES))
+            case "joined" | "mutual":
+                members = [at(x) for x in self.domain(k) if at(x, 2)]
+                in_turn = (self.are_apart(own, self.join(members[:j])) for j, own in enumerate(members))
+                return self.join(members) if t.op == "joined" else all(in_turn)
             case "forall" | "exists":
                 return (all if t.op == "forall" else any)(map(at, self.domain(t.args[0])))
             case "sum" | "product":
@@ -106,10 +130,30 @@ class Space:
         return self.apply(t, [self.value(arg, env) for arg in t.args])
 
     def domain(self, variable):
+        if variable.data.name == "t":  # a threshold, at each value that a quantity can have
+            return (
+                range(-20, 82)
+                if not self.scales
+                else [*range(-20, 82), *(s * 10**e * j for s in (1, -1) for e in (20, 40, 80) for j in range(1, 10))]
+            )
         return {OUTCOME: OUTCOMES, INTEGER: range(-1, 5)}.get(variable.sort, [0, 10**9])
 
     def apply(self, t, args):
         match t.op:
+            case "call" if t.sort == ALGEBRA:
+                return self.tables.setdefault(t.data, tuple(self.rng.randrange(2) for _ in OUTCOMES))
+            case "call" if t.data.name == "D":  # the draw of that number
+                return Fraction(args[1][int(args[0]) - 1] if args[0] in (1, 2) else 1)
+            case "call" if t.data.name == "V":  # the first two outcomes are alike in law, if they are in weight
+                return Fraction(args[1] == OUTCOMES[int(args[0])])
+            case "join":
+                return self.join(args)
+            case "coarser":
+                return all(set(self.atom(o, args[1])) <= set(self.atom(o, args[0])) for o in OUTCOMES)
+            case "apart":
+                return self.are_apart(*args)
+            case "pow":
+                return args[0] ** args[1]
             case "call":
                 seen = {"X": args[-1][0], "Y": args[-1][1]}.get(t.data.name, args[-1])
                 value = self.tables.setdefault((t.data, *args[:-1], seen), Fraction(self.rng.randint(-2, 3)))
@@ -143,7 +187,49 @@ def fixed(rng):
 
 
 def level(rng):
-    return num(rng.randint(0, 2))
+    return num(rng.randint(0, 2)) if rng.random() < 0.5 else algebra(rng)
+
+
+def algebra(rng):
+    if rng.random() < 0.25:
+        return make("join", level(rng), level(rng))
+    drawn = make("generated", w, quantity(rng, 0))
+    return rng.choice([drawn, drawn, drawn, call(Symbol("G", ALGEBRA)), make("joined", *family(rng).args)])
+
+
+def draw(rng):
+    own = call(Symbol("D"), k, w)
+    return rng.choice([own, own, own * own + k, call(Symbol("D"), 3 - k, w), call(Symbol(rng.choice("XZ")), k, w)])
+
+
+def family(rng):
+    return make(
+        "mutual", k, make("generated", w, draw(rng)), in_range(k, num(rng.randint(1, 2)), num(rng.randint(2, 3)))
+    )
+
+
+def on_algebras(rng, name):
+    """Arguments that have a fair chance of meeting the premises, for the facts that random ones seldom do."""
+    X, Y, Z = (call(Symbol(letter), w) for letter in "XYZ")
+    x, y, one, other = rng.choice([X, X * X, Z]), rng.choice([Y, Y, Z, X]), level(rng), level(rng)
+    of_x, of_y, o = make("generated", w, x), make("generated", w, y), var("o", OUTCOME)
+    first, second = (call(Symbol("V"), rng.randint(0, 2), w) for _ in "12")
+    return {
+        "coarser_from_parts": (algebra(rng), one),
+        "algebra_holds_parts": (algebra(rng),),
+        "coarser_transitive": (one, other, level(rng)),
+        "apart_coarser": (rng.choice([of_x, one]), of_y, rng.choice([of_x, other]), rng.choice([of_y, level(rng)])),
+        "apart_groups": (family(rng), rng.choice([k <= 1, k >= 2, k <= a])),
+        "mutual_coarser": (family(rng), family(rng), rng.choice([k, 3 - k, num(1)])),
+        "mutual_in_turn": (family(rng),),
+        "independent_product": (w, x, y),
+        "mean_of_product": (w, make("product", k, draw(rng), 1, rng.randint(0, 3))),
+        "independent_events": (w, make("product", k, make("if", draw(rng) > a, 1, 0), 1, rng.randint(0, 3))),
+        "variances_add": (w, make("sum", k, draw(rng), 1, rng.randint(0, 3))),
+        "idle_condition": (w, x, one, rng.choice([make("join", one, of_y), other]), of_y),
+        "mean_monotone_at": (w, x * y, substitute(x, {w: o}) * y, rng.choice([of_x, one]), o, x),
+        "same_law": (w, first, second, rng.choice([first * first + a, first * x, make("max", first, a)])),
+    }.get(name)
 
 
 def event(rng, depth=1):
@@ -177,17 +263,20 @@ def trials(name, count=150):
     """The fact on random arguments, and a function that evaluates a formula at one random point of one space."""
     rng = Random(name + SEED)
     for _ in range(round(count * SCALE)):
-        args = []
-        for p in signature(FACTS[name]).parameters.values():
+        args = list(on_algebras(rng, name) or ())
+        for p in signature(FACTS[name]).parameters.values() if not args else ():
             if p.default is None and rng.random() < 0.5:
                 break
-            kind = "event" if name == "probability_additive" else p.name
+            kind = (
+                "event" if name == "probability_additive" else "a" if (name, p.name) == ("markov", "level") else p.name
+            )
             args.append(w if p.name == "w" else argument(rng, kind, args))
         try:
             formula = FACTS[name](*args)
         except RejectedError:
             continue
         env = {w: rng.choice(OUTCOMES), k: rng.randint(0, 3), a: Fraction(rng.randint(-3, 3), 2)}
+        env[var("o", OUTCOME)] = rng.choice(OUTCOMES)
         yield formula, lambda part, space=Space(rng), env=env: space.value(part, env)  # noqa: B008
 
 
@@ -205,7 +294,9 @@ def test_holds_on_random_spaces(name):
     [
         *("probability_monotone", "countable_union", "markov", "mean_monotone", "same_mean", "tower", "known_factor"),
         *("known_mean", "known_later", "known_from_parts", "independent_mean", "extremum_least", "extremum_attained"),
-        "tails_vanish",
+        *("tails_vanish", "almost_same_mean", "same_law", "known_same", "coarser_from_parts", "coarser_transitive"),
+        *("apart_coarser", "apart_groups", "mutual_coarser", "mutual_in_turn", "independent_product", "idle_condition"),
+        *("mean_of_product", "independent_events", "variances_add", "mean_monotone_at"),
     ],
 )
 def test_the_spaces_would_expose_a_missing_premise(name):
@@ -256,13 +347,23 @@ def test_a_supremum_needs_one_bound_for_all_its_terms():
         ("known_factor", (X, Y, k), [Y, X * Y]),
         ("product_integrable", (X, Y, k), [Y, X * make("conditional", w, Y, k, w)]),
         ("independent_mean", (X, k), [X]),
+        ("independent_product", (X, Y), [X, Y]),
+        ("idle_condition", (X, k, k, k), [X]),
+        ("almost_same_mean", (X > 0, X, Y), [Y]),
     ],
 )
 def test_existence_is_a_premise(name, args, needed):
     assert {make("converges", make("expect", w, x)) for x in needed} <= set(conjuncts(FACTS[name](w, *args).args[0]))
 
 
-@pytest.mark.parametrize("name", ROWS)
+@pytest.mark.parametrize(
+    "name",
+    [
+        name
+        for name in ROWS
+        if "w" in signature(FACTS[name]).parameters and name not in ("idle_condition", "mean_monotone_at")
+    ],
+)
 def test_a_fixed_quantity_cannot_be_random(name):
     fixed = {"level": k, "earlier": k, "c": a, "budget": make("sum", k, a, 1, 2), "total": make("sum", k, X, 1, 2)}
     fixed |= {"a": a, "b": a} if name == "mean_linear" else {}
@@ -273,6 +374,30 @@ def test_a_fixed_quantity_cannot_be_random(name):
         for random in [make("sum", k, a, X, 2), make("sum", k, a, 1, X)] if fixed[p].args else [X]:
             with pytest.raises(RejectedError):
                 FACTS[name](**args | {p: random})
+
+
+@pytest.mark.parametrize(
+    ("name", "args"),
+    [
+        ("idle_condition", (X, k, Y, k)),
+        ("idle_condition", (X, k, k, Y)),
+        ("mean_monotone_at", (X, Y, k, w, X)),
+        ("mean_of_product", (make("product", k, X, 1, Y),)),
+        ("mean_of_product", (make("product", k, X, 1, INFINITY),)),
+        ("independent_events", (make("product", k, make("if", X > 0, 2, 0), 1, 2),)),
+        ("same_law", (call(Symbol("X"), k, w), Y, make("sum", k, call(Symbol("X"), k, w), 1, 2))),
+        ("same_law", (X, call(Symbol("Y"), k, w), make("sum", k, X, 1, 2))),
+    ],
+)
+def test_terms_of_the_wrong_form(name, args):
+    with pytest.raises(RejectedError):
+        FACTS[name](w, *args)
+
+
+@pytest.mark.parametrize("op", ["joined", "mutual"])
+def test_the_normal_form_keeps_a_bound_index_apart_from_a_free_one(op):
+    members = make(op, k, make("generated", w, make("abs", k) * X), k <= 1)
+    assert context_of((k >= 2,)).normal(members) is context_of(()).normal(members)
 
 
 @pytest.mark.parametrize(("low", "high"), [(k, 5), (0, k)], ids=["low", "high"])

@@ -4,7 +4,29 @@ A fact is a function from terms to a formula that holds for all values of its va
 `terms.py`. Its side conditions are its premises; it raises `RejectedError` on terms of the wrong form.
 """
 
-from derivations.kernel.facts import analysis, elementary, integrals, limits, logic, probability, renaming, sums
+from derivations.kernel.facts import (
+    algebras,
+    analysis,
+    elementary,
+    integrals,
+    limits,
+    logic,
+    probability,
+    renaming,
+    sums,
+)
 from derivations.kernel.facts.table import FACTS, fact
 
-__all__ = ["FACTS", "analysis", "elementary", "fact", "integrals", "limits", "logic", "probability", "renaming", "sums"]
+__all__ = [
+    "FACTS",
+    "algebras",
+    "analysis",
+    "elementary",
+    "fact",
+    "integrals",
+    "limits",
+    "logic",
+    "probability",
+    "renaming",
+    "sums",
+]

@@ -16,6 +16,7 @@ from derivations.errors import InputError
 from derivations.kernel.definedness import defined
 from derivations.kernel.enclosures import OutOfReachError, UndefinedError, UnknownError, whole
 from derivations.kernel.terms import (
+    ALGEBRA,
     FORMULA,
     INFINITY,
     INTEGER,
@@ -30,11 +31,10 @@ from derivations.kernel.terms import (
 from derivations.models.chains.functions import Curve, Geometric, Observed
 from derivations.models.chains.outcomes import Outcome, outcomes
 from derivations.models.chains.processes import Process
-from derivations.models.evaluation import suprema
+from derivations.models.evaluation import filtration, suprema
 from derivations.models.evaluation.additive import reduce_to_sums
 from derivations.models.evaluation.base import BaseEvaluator
 from derivations.models.evaluation.domains import domain
-from derivations.models.evaluation.filtration import relates_to_level
 from derivations.models.exact.numbers import ZERO, Flat, Number, TooLargeError, ends, hull, same, total
 from derivations.models.jumps import AnyState, Times
 from derivations.models.model import CLASS, CURVE, FUNCTION, KERNEL, LAW, PROCESS, READERS, Table
@@ -134,8 +134,8 @@ class ModelEvaluator(BaseEvaluator):
                 return self._average(term)
             case "forall" | "exists":
                 return self._quantified(term)
-            case "known" | "independent":
-                return relates_to_level(self, term)
+            case "known" | "independent" | "coarser" | "apart" | "mutual":
+                return filtration.holds(self, term)
             case "sup" | "inf":
                 return suprema.extremum(self, term)
             case "==" | "!=":
@@ -212,6 +212,7 @@ class ModelEvaluator(BaseEvaluator):
         return not same([value], [ZERO]) if term.sort == FORMULA else value
 
     def _equal(self, left: Term, right: Term) -> bool:
+        certified(left.sort != ALGEBRA, "two σ-algebras are compared by `Known`")
         a, b = self.value(left), self.value(right)
         if left is right or (isinstance(a, int) and isinstance(b, int)):
             return left is right or bool(a == b)
@@ -231,17 +232,15 @@ class ModelEvaluator(BaseEvaluator):
         """What is read off the body in each cell of a partition of the outcomes, and the cell's probability."""
         variable, body = binder.args[:2]
         if binder.op == "conditional":
-            certified(not self.jumps, "a structured model has no filtration")
-            cells = outcomes(self.value(binder.args[3]), int(self.integer(binder.level, binder)))
-        elif mentions(body, variable) and not self.jumps and (reduced := reduce_to_sums(self, variable, body)):
+            yield from filtration.given(self, binder.level, self.value(binder.args[3]), variable, lambda: read(body))
+            return
+        if mentions(body, variable) and not self.jumps and (reduced := reduce_to_sums(self, variable, body)):
             for values, mass in reduced.masses.items():
                 with self.at(dict(zip(reduced.sums, values, strict=True))):
                     result = read(reduced.body)
                 yield result, mass
             return
-        else:
-            cells = outcomes()
-        for outcome in cells:
+        for outcome in outcomes():
             with self.at({variable: outcome}):
                 result = read(body)
             self.spend(len(outcome.drawn) // 8)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from derivations.kernel.enclosures import floor
-from derivations.kernel.terms import BINDERS, OUTCOME, Term, is_comparison, is_number, mentions, subterms
+from derivations.kernel.terms import BINDERS, LEVELS, OUTCOME, Term, is_comparison, is_number, mentions, subterms
 from derivations.models.chains.functions import Curve, Geometric, Observed, PathTable, SumOf
 from derivations.models.chains.processes import Process
 from derivations.models.evaluation.base import BaseEvaluator
@@ -44,8 +44,8 @@ def _marks(evaluator: BaseEvaluator, term: Term, index: Term, bound: set[Term], 
     if term is index or (word_of(term) and any(a.sort == OUTCOME for a in term.args)):
         raise _UnsettledError
     places: list[Term] = []
-    if term.op in ("conditional", "known", "independent"):
-        places = [term.level]
+    if term.op in LEVELS:
+        places = [term.args[k] for k in LEVELS[term.op] if is_number(term.args[k])]
     elif is_comparison(term) and any(_offset(a, index) is not None for a in term.args):
         places = list(term.args)
     elif term.op in ("call", "entry") and not word_of(term):

@@ -21,12 +21,13 @@ from derivations.kernel.terms import (
     Term,
     all_of,
     conjuncts,
+    is_number,
     make,
     mentions,
     num,
 )
 from derivations.models.vocabulary.words import word_of
-from derivations.printing import at_own_variable, unnegated
+from derivations.printing import at_own_variable, moments_of, on_an_event, unnegated
 from derivations.reports.typesetting.boxes import Binds, Box, attached, fenced, inside, joined, listed, or_else
 from derivations.reports.typesetting.notation import NOTATION
 from derivations.reports.typesetting.roots import rejoined
@@ -82,6 +83,9 @@ class Printer:
                 return self._sum(args)
             case "mul":
                 return self._product([factor for factor in _factors(term) if factor is not ONE] or [ONE])
+            case "div" if found := on_an_event(term):
+                head = (r"\mathbb{E}", "[", "]") if is_number(found[0]) else (r"\mathbb{P}", "(", ")")
+                return _given(self(found[0]), self(found[1]), *head)
             case "div":
                 return self._fraction(*map(self, args))
             case "pow":
@@ -111,11 +115,19 @@ class Printer:
                 return self._cases(term)
             case "probability":
                 return self._applied(r"\mathbb{P}", args[1:])
+            case "expect" | "conditional" if centred := moments_of(term):
+                name = r"\operatorname{Cov}" if centred[1:] else r"\operatorname{Var}"
+                if op == "expect":
+                    return self._applied(name, centred)._replace(binds=Binds.FACTOR)
+                return _given(listed([*map(self, centred)]), self._generators(args[2]), name, "(", ")")
             case "expect":
                 return self._applied(r"\mathbb{E}", args[1:], "[", "]")._replace(binds=Binds.FACTOR)
             case "conditional":
-                parts = [self(args[1]), Box(r"\mid " + self._level(args[2]))]
-                return attached(r"\mathbb{E}", fenced(joined(parts, Binds.SUM), "[", "]"))._replace(binds=Binds.FACTOR)
+                return _given(self(args[1]), self._generators(args[2]), r"\mathbb{E}", "[", "]")
+            case "generated" | "join":
+                return attached(r"\sigma", fenced(self._generators(term)))
+            case "joined":
+                return attached(r"\sigma", fenced(self._members(term)))
         if op in _FENCES:
             return fenced(self(args[0]), *_FENCES[op])
         if op in _FUNCTIONS:
@@ -290,8 +302,17 @@ class Printer:
         table = rf"\begin{{cases}} {' '.join(rows)} {self(rest).tex} & \text{{otherwise}} \end{{cases}}"
         return or_else(Box(table, Binds.SUM), self._applied(r"\operatorname{if}", term.args))
 
-    def _level(self, level: Term) -> str:
-        return rf"\mathcal{{F}}_{{{self.script(level)}}}"
+    def _level(self, level: Term) -> Box:
+        return Box(rf"\mathcal{{F}}_{{{self.script(level)}}}") if is_number(level) else self(level)
+
+    def _generators(self, level: Term) -> Box:
+        if level.op == "join":
+            return listed([*map(self._generators, level.args)])
+        return self(level.body) if level.op == "generated" else self._level(level)
+
+    def _members(self, family: Term) -> Box:
+        where = self._binding(family.variable, family.condition)
+        return joined([self._generators(family.body), attached(": ", where)], Binds.LOGIC)
 
     def _formula(self, formula: Term) -> Box:
         op, args = formula.op, formula.args
@@ -310,9 +331,16 @@ class Printer:
             case "forall" | "exists":
                 return self._quantified(formula)
             case "known":
-                return self._predicate(args[1], rf"\text{{ is }} {self._level(args[2])} \text{{-measurable}}")
-            case "independent":
-                return self._predicate(args[1], rf"\perp {self._level(args[2])}")
+                said = attached(r"\text{ is } ", self._level(args[2]), r" \text{-measurable}")
+                return joined([inside(self(args[1]), Binds.SUM), said], Binds.RELATION)
+            case "coarser":
+                return joined([self._level(args[0]), attached(r"\subseteq ", self._level(args[1]))], Binds.RELATION)
+            case "independent" | "apart":
+                sides = (make("generated", *args[:2]), args[2]) if op == "independent" else args
+                left, right = (self(x.body) if x.op == "generated" else self._level(x) for x in sides)
+                return joined([inside(left, Binds.SUM), attached(r"\perp ", inside(right, Binds.SUM))], Binds.RELATION)
+            case "mutual":
+                return joined([fenced(self._members(formula)), Box(r"\text{ are independent}")], Binds.RELATION)
         return self._predicate(args[0], r"\in \mathbb{Z}" if op == "integer" else r"\text{ exists}")
 
     def _predicate(self, subject: Term, said: str) -> Box:
@@ -338,6 +366,11 @@ class Printer:
         if link.op == "finite":
             return Box(r"< \infty")
         return attached(RELATIONS.get(link.op, r"\implies") + " ", inside(self(link.args[1]), Binds.LOGIC))
+
+
+def _given(subject: Box, condition: Box, head: str, opener: str, closer: str) -> Box:
+    inner = joined([subject, attached(r"\mid ", condition)], Binds.SUM)
+    return attached(head, fenced(inner, opener, closer))._replace(binds=Binds.FACTOR)
 
 
 def chain_of(formula: Term) -> tuple[Term, ...]:

@@ -15,9 +15,10 @@ from derivations.kernel.intervals import NOUGHT, POSITIVE
 from derivations.kernel.proofs import Proof
 from derivations.kernel.terms import BINDERS, IllFormedError, Term, conjuncts, is_comparison, subterms
 from derivations.search.engine import EVIDENT, Line, Search, is_evident
-from derivations.search.probability import estimates, gathering, layers
+from derivations.search.probability import conditioning, estimates, gathering, independence, layers
+from derivations.search.probability.algebras import RELATIONS, is_relation
 from derivations.search.probability.extrema import EXTREMA, bound_terms
-from derivations.search.probability.quantities import has_mean, is_existence, is_spoken_of
+from derivations.search.probability.quantities import AVERAGES, has_mean, is_existence, is_spoken_of
 from derivations.search.probability.sides import Sides
 from derivations.search.relevance import bearing_on
 from derivations.search.scripts import Script, StuckError
@@ -27,6 +28,7 @@ from derivations.search.tactics.shapes import TRANSCENDENTAL, atoms_of, outer_su
 
 # A comparison gets these in order: first those that seldom lose a proof.
 MOVES = (
+    conditioning.cancelled,
     layers.common_factors,
     layers.same_operation,
     layers.by_branches,
@@ -36,8 +38,12 @@ MOVES = (
     estimates.union_bounds,
     estimates.attained,
     estimates.single_terms,
+    independence.events,
+    conditioning.towers_inside,
+    conditioning.sums_outside,
     layers.term_by_term,
     gathering.outcome_by_outcome,
+    conditioning.cleared,
     layers.in_pairs,
     estimates.moment_bounds,
     estimates.chernoff_bounds,
@@ -48,7 +54,7 @@ MOST_LAYERS = 14
 
 def descend(search: Search, goal: Goal, depth: int) -> Proof | None:
     shows = goal.shows
-    applies = is_comparison(shows) and any(t.op in ("expect", "probability", *EXTREMA) for t in subterms(shows))
+    applies = is_comparison(shows) and any(t.op in (*AVERAGES, *EXTREMA) for t in subterms(shows))
     if depth > DEEPEST or not applies or not search.is_new("descend", shows, depth):
         return None
     with search.without("descend"):
@@ -73,6 +79,8 @@ class _Descent:
                 return script.finish() if shows.op == "and" else script.close(self.prove(script.goal))
             return None
         if not is_comparison(shows):
+            if shows.op in RELATIONS:
+                return self.search.prove(goal, 0)
             at_once = application(self.search, goal, 0) if is_existence(shows) else self.plainly(goal)
             return at_once or self.search.deepen(goal, self.depth)
         is_near = is_spoken_of(goal) or any(gathering.tangents(shows))
@@ -134,7 +142,7 @@ class _Descent:
 
 def _of_use(goal: Goal) -> list[Term]:
     """A universal hypothesis costs work for each instance, and z3 sees nothing that is under a binder."""
-    given = [h for h in bearing_on(goal) if not is_existence(h)]
+    given = [h for h in bearing_on(goal) if not is_existence(h) and not is_relation(h)]
     wanted = _heads(goal.shows).union(*(_heads(h) for h in given if h.op != "forall"))
     return [h for h in given if h.op != "forall" or _heads(h) & wanted]
 

@@ -1,4 +1,4 @@
-"""That an expectation exists, that a quantity is bounded, and that it is known at a time or independent of the past.
+"""That an expectation exists, and that a quantity is bounded.
 
 An expectation exists if the quantity is built from bounded parts, is a combination of quantities whose expectations
 do, or is dominated by one. Bounds are read off the hypotheses that mention the same function.
@@ -11,12 +11,10 @@ from functools import partial
 
 from derivations.kernel.claims import Goal
 from derivations.kernel.context import context_of
-from derivations.kernel.facts import FACTS
 from derivations.kernel.intervals import NOUGHT
 from derivations.kernel.operators import BOUNDED
 from derivations.kernel.proofs import Proof
 from derivations.kernel.terms import (
-    FALSE,
     INFINITY,
     ONE,
     ZERO,
@@ -34,9 +32,9 @@ from derivations.kernel.terms import (
     variables,
 )
 from derivations.search.engine import Search
+from derivations.search.probability import algebras, independence
 from derivations.search.probability.quantities import exists, named_in, random_parts
-from derivations.search.scripts import Moves, Script, scripted, using
-from derivations.search.tactics.shapes import occurs
+from derivations.search.scripts import Moves, Script, having, scripted, using
 
 
 def at_first(search: Search, goal: Goal, depth: int) -> Proof | None:
@@ -46,15 +44,14 @@ def at_first(search: Search, goal: Goal, depth: int) -> Proof | None:
     universal = (t for h in goal.given if h.op == "forall" for t in subterms(h) if t.op == goal.shows.op)
     if any(named_in(t) == named_in(goal.shows) for t in universal):
         return None
-    return conditions(search, goal, 0) if search.is_new("at first", goal) else None
+    tactic = conditions if goal.shows.op == "converges" else algebras.relations
+    return tactic(search, goal, 0) if search.is_new("at first", goal) else None
 
 
 def conditions(search: Search, goal: Goal, depth: int) -> Proof | None:
     shows = goal.shows
     if shows.op == "converges" and shows.argument.op == "expect":
         ways = _integrable(goal, shows.argument.variable, shows.argument.body, depth)
-    elif shows.op in ("known", "independent"):
-        ways = _inherited(goal)
     elif shows.op == "exists" and (atom := _bounded_atom(shows)):
         ways = _bounded(goal, atom)
     else:
@@ -78,6 +75,8 @@ def _integrable(goal: Goal, w: Term, x: Term, depth: int) -> Iterator[Moves]:
         yield partial(_combine, w, x, factor, first, add(c * part for part, c in parts.items() if part is not first))
     else:
         yield from _by_form(w, x, next(iter(parts)), known if depth else [])
+    if list(parts.values()) == [ONE] and ONE not in parts and independence.is_said_of(goal, x):
+        yield from independence.factorings(w, next(iter(parts)))
     if x.op in ("abs", "sum"):
         yield from _by_form(w, x, x, [])
     if x.op == "call" and depth:
@@ -121,8 +120,17 @@ def _by_form(w: Term, x: Term, part: Term, known: list[Term]) -> Iterator[Moves]
         yield partial(_dominate_extremum, w, part, total)
     elif part.op == "mul" and (chances := [f for f in part.args if f.op == "if" and f.args[1:] == (ONE, ZERO)]):
         yield partial(_dominate, w, x, make("abs", mul(f for f in part.args if f not in chances)))
+    elif part.op == "mul" and known:
+        yield partial(_dominate, w, x, part.args[0] ** 2 + mul(part.args[1:]) ** 2)
+    elif part.op == "if" and not mentions(part.condition, w):
+        yield partial(_by_branches, w, part)
     for y in known[:4]:
         yield partial(_dominate, w, x, 1 + make("abs", y))
+
+
+def _by_branches(w: Term, choice: Term, script: Script) -> None:
+    script.apply("cases", choice.condition, by=having(exists(w, choice.then)))
+    script.have(exists(w, choice.otherwise))
 
 
 def _dominate(w: Term, x: Term, bound: Term, script: Script) -> None:
@@ -215,23 +223,3 @@ def _within(term: Term, allowed: frozenset[Term]) -> Iterator[Term]:
         yield term
     elif term.op in ("add", "mul", "abs", "div", "pow", "min", "max"):
         yield from (piece for a in term.args for piece in _within(a, allowed))
-
-
-def _inherited(goal: Goal) -> Iterator[Moves]:
-    """From a quantity of which this one is a function, or else from its parts."""
-    w, x, level = goal.shows.args
-    for h in goal.given:
-        if h.op == goal.shows.op and occurs(y := body_at(h, w), x):
-            yield partial(_function_of, h, w, y, x, level)
-    if goal.shows.op == "known":
-        formula = FACTS["known_from_parts"](w, x, level)
-        if formula.op != "implies" or not {FALSE, goal.shows} & set(conjuncts(formula.premise)):
-            yield using("known_from_parts", w, x, level)
-
-
-def _function_of(h: Term, w: Term, y: Term, x: Term, level: Term, script: Script) -> None:
-    if h.op == "known":
-        script.fact("known_later", w, y, h.level, level)
-    if x is not y:
-        independent, known = conjuncts(script.fact("independent_function", w, y, x, level))
-        script.detach(known if h.op == "known" else independent)

@@ -8,7 +8,7 @@ from functools import partial
 from derivations.kernel.claims import Goal
 from derivations.kernel.context import context_of
 from derivations.kernel.proofs import Proof
-from derivations.kernel.terms import ZERO, Term, add, make
+from derivations.kernel.terms import INTEGER, ZERO, Term, add, make
 from derivations.search.engine import Search
 from derivations.search.probability.existence import attain, finite_total
 from derivations.search.probability.quantities import atoms_in, named_in, wanted_sides
@@ -58,6 +58,19 @@ def bound_terms(script: Script, extrema: list[Term]) -> None:
 
 def _bounds(extremum: Term, script: Script) -> None:
     script.fact("extremum_bounds", extremum)
+
+
+def at_its_index(search: Search, goal: Goal, depth: int) -> Proof | None:
+    """That some index has a property, where a hypothesis speaks of the largest of finitely many terms."""
+
+    def witness(extremum: Term, script: Script) -> None:
+        script.fact("witness", goal.shows, attain(script, extremum))
+
+    if goal.shows.op != "exists" or goal.shows.variable.sort != INTEGER:
+        return None
+    atoms = [a for a in atoms_in(context_of(goal.given), goal.given, *EXTREMA) if named_in(a) & named_in(goal.shows)]
+    proofs = (scripted(search, goal, depth, partial(witness, atom)) for atom in atoms if finite_total(atom, ZERO))
+    return next(filter(None, proofs), None)
 
 
 def compare(search: Search, goal: Goal, depth: int) -> Proof | None:

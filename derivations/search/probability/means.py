@@ -36,7 +36,7 @@ from derivations.search.probability.quantities import (
     random_parts,
     wanted_sides,
 )
-from derivations.search.scripts import Script, StuckError, having, scripted
+from derivations.search.scripts import Moves, Script, StuckError, having, scripted
 from derivations.search.tactics.shapes import gap_of
 
 MEANS = ("expect", "conditional")
@@ -61,12 +61,16 @@ class Mean(NamedTuple):
     def fits(self, atom: Term) -> bool:
         return atom.args[2:] == (*self.level, *self.outcome)
 
+    def takes(self, term: Term) -> bool:
+        """Whether the term is such a mean."""
+        return term.op in AVERAGES and self.fits(term)
+
     def body(self, atom: Term) -> Term:
         return indicator(body_at(atom, self.w)) if atom.op == "probability" else body_at(atom, self.w)
 
-    def fact(self, script: Script, name: str, *args: Term) -> None:
+    def fact(self, script: Script, name: str, *args: Term, by: Moves | None = None) -> None:
         """Use a fact at this level, and read what it says of all outcomes at this one."""
-        for part in conjuncts(script.fact(name, self.w, *args, *self.level)):
+        for part in conjuncts(script.fact(name, self.w, *args, *self.level, by=by)):
             if part.op == "forall" and self.outcome:
                 script.instance(part, *self.outcome)
 

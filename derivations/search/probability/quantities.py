@@ -78,7 +78,12 @@ def means_in(*terms: Term) -> list[Term]:
 
 
 def has_mean(term: Term) -> bool:
-    return term.has_binder and any(t.op in ("expect", "probability") for t in subterms(term))
+    return term.has_binder and any(t.op in AVERAGES for t in subterms(term))
+
+
+def is_reciprocal_chance(factor: Term) -> bool:
+    """As is left by conditioning on an event."""
+    return factor.op == "div" and factor.numerator is ONE and factor.denominator.op == "probability"
 
 
 def is_existence(formula: Term) -> bool:
