@@ -48,8 +48,7 @@ def arguments(d, name):
         return list(ANALYSIS[name][0](Functions(d.random())))
     if name in ARGUMENTS:
         args = list(ARGUMENTS[name][0](d))
-    else:
-        args = []
+    elif not (args := list(chance.on_algebras(d, name) or ())):
         for p in parameters:
             args.append(w if p == "w" else chance.argument(d, "event" if name == "probability_additive" else p, args))
             if p == "x" and len(parameters) <= 3:
@@ -66,9 +65,12 @@ def arguments(d, name):
     return args
 
 
-# The event of `countable_union` shares the index of its budget, and `renamed` is what this test compares by. What
-# `limit_value` asks is multiplied out in an order that depends on the names.
-@pytest.mark.parametrize("name", [name for name in FACTS if name not in ("countable_union", "renamed", "limit_value")])
+# The arguments of the first three share an index, and `renamed` is what this test compares by. What `limit_value` asks
+# is multiplied out in an order that depends on the names.
+EXEMPT = ("countable_union", "apart_groups", "mutual_coarser", "renamed", "limit_value")
+
+
+@pytest.mark.parametrize("name", [name for name in FACTS if name not in EXEMPT])
 def test_the_names_of_free_variables_do_not_matter(name):
     def trial(draw):
         try:
@@ -87,7 +89,7 @@ def test_the_names_of_free_variables_do_not_matter(name):
         return True
 
     has_binders = (
-        FACTS[name].__module__.endswith(("sums", "probability", "logic", "integrals", "limits"))
+        FACTS[name].__module__.endswith(("sums", "probability", "algebras", "logic", "integrals", "limits"))
         or name == "binomial_bounds"
     )
     assert repeat(name, 150 if name.endswith("from_parts") else 40 if has_binders else 10, trial) > 0
