@@ -77,7 +77,7 @@ def test_the_collections_import_only_public_names():
 
 
 OPTIONS = {
-    "check": "jobs json no-cache strict timeout budget verbose",
+    "check": "format watch jobs json no-cache strict timeout budget verbose",
     "prove": "given index integer jobs json no-cache strict timeout",
     "eval": "at-least at-most digits given integer json largest least plot sweep timeout",
     "export": "format fragment jobs no-cache output timeout budget title width",

@@ -178,6 +178,7 @@ class _Graph:
             line=written.line,
             column=written.column,
             erratum=written.erratum,
+            severity=written.severity,
             is_missing_file=written.is_missing_file,
             uses=tuple(self._name(k, node) for k in written.uses),
             seconds=self._seconds[written.id],
@@ -205,12 +206,14 @@ class _Graph:
 
     def _result(self, position: int, node: Statement) -> Result:
         steps = tuple(self._steps[step.id][1] for step in node.steps)
+        graded = (step.severity for step in steps if step.severity)
         result = replace(
             self._described(node),
             verdict=worst(step.verdict for step in steps),
             steps=steps,
             counterexample=next((step.counterexample for step in steps if step.verdict == Verdict.REFUTED), None),
             erratum=node.erratum,
+            severity=node.severity or min(graded, key=lambda severity: severity.rank, default=None),
             rests_on=tuple(sorted({self._name(k, node) for k in self._citations[position]})),
             seconds=self._seconds[_Own(position)] + sum(self._seconds[step.id] for step in node.proof),
         )
@@ -229,9 +232,8 @@ class _Graph:
             last = self._steps[node.conclusion.id][1]
             if own.verdict == Verdict.REFUTED:
                 last = replace(last, verdict=own.verdict, counterexample=own.counterexample, stuck=None)
-                last = replace(
-                    last, reason=own.reason, model=own.model, suggestion=own.suggestion, erratum=node.erratum
-                )
+                last = replace(last, reason=own.reason, model=own.model, suggestion=own.suggestion)
+                last = replace(last, erratum=node.erratum, severity=node.severity)
             goes_without_saying = ending.verdict == Verdict.PROVED or last.verdict == Verdict.REFUTED
             steps += () if steps and goes_without_saying and not last.equation else (last,)
         used = [self._used(k, node) for k in node.uses]

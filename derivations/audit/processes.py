@@ -18,6 +18,16 @@ from derivations.errors import InputError
 _starting = threading.Lock()
 
 
+def _unlock() -> None:
+    """A fork inherits the lock as it was held, and may have processes of its own to start."""
+    global _starting
+    _starting = threading.Lock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_unlock)
+
+
 def start_method() -> str:
     """A fork starts warm, but is not safe on macOS, nor beside other threads such as Jupyter's."""
     methods = [method for method in ("fork", "spawn") if method in multiprocessing.get_all_start_methods()]

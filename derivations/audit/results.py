@@ -9,6 +9,7 @@ from enum import StrEnum
 from typing import Any
 
 from derivations.kernel.terms import Term
+from derivations.theory.statements import Severity
 
 
 class Verdict(StrEnum):
@@ -82,6 +83,7 @@ class Step:
     suggestion: str | None = None  # a repair that was proved, or the directive that would settle it
     stuck: Term | None = None  # the subgoal at which the prover stopped
     erratum: str | None = None  # it is recorded as false, with this note
+    severity: Severity | None = None  # of that erratum
     uses: tuple[str, ...] = ()  # ids of the results that it instantiates
     is_missing_file: bool = False  # it stands for an included file that could not be read
     is_cut_short: bool = False  # it had only a first look, since the budget of its document was used up
@@ -107,9 +109,8 @@ class Result:
     counterexample: Counterexample | None = None  # to the statement itself
     model: Mapping[str, Any] | None = None  # the finite model on which that lives, as JSON data
     erratum: str | None = None  # the statement itself is recorded as false, with this note
-    inherited_errata: tuple[
-        str | None, ...
-    ] = ()  # a note for each fault of another that it leans on; None if unrecorded
+    severity: Severity | None = None  # of that erratum, or else the gravest of its steps'
+    inherited_errata: tuple[str | None, ...] = ()  # a note for each fault that it leans on; None if unrecorded
     corrected: str | None = None  # the id of its repair
     citation: str | None = None  # where a cited result comes from
     uses: tuple[str, ...] = ()  # its edges in the graph: ids, as "source:id" if of another source

@@ -37,6 +37,11 @@ def audit(targets: Sequence[object], runner: Runner) -> Iterator[Result]:
     return chain.from_iterable(audits)
 
 
+def is_document(name: str) -> bool:
+    """A collection keeps its name beside a folder that has it too, which is then `./name`."""
+    return bool(name) and is_manuscript(Path(name)) and name not in collection_names()
+
+
 def collection_names() -> list[str]:
     return sorted(_registered(PAPERS, COLLECTIONS))
 
@@ -68,11 +73,9 @@ def _normalised(name: str) -> str:
 
 
 def _file_audit(name: str) -> tuple[str, str] | None:
-    """A collection keeps its name beside a folder that has it too, which is then `./name`."""
     if handler := _FILE_AUDITS.get(Path(name).suffix.lower()):
         return handler
-    is_document = name and is_manuscript(Path(name)) and name not in collection_names()
-    return ("documents", "audit_document") if is_document else None
+    return ("documents", "audit_document") if is_document(name) else None
 
 
 def _audit_named(name: str, runner: Runner) -> Iterable[Result]:

@@ -9,14 +9,12 @@ import argparse
 import atexit
 import gc
 import io
-import os
 import re
-import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from derivations.errors import InputError, printable
+from derivations.cli.guard import guarded
 
 # The name of each subcommand, and of its module.
 COMMANDS = {
@@ -29,9 +27,6 @@ COMMANDS = {
 
 _TAKE_FORMULAS = ("prove", "eval")
 
-BAD_INPUT, INTERNAL_ERROR = 2, 3
-BROKEN_PIPE = 141  # as a shell reports SIGPIPE, which Windows lacks
-
 
 def main(argv: Sequence[str] | None = None) -> int:
     gc.set_threshold(50_000, 20, 20)  # Reading lemmas makes many objects and little garbage.
@@ -41,37 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             setattr(sys, name, io.StringIO())
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    try:
-        status = _run(sys.argv[1:] if argv is None else argv)
-        sys.stdout.flush()
-    except InputError as error:
-        print(f"derivations: error: {printable(str(error))}", file=sys.stderr)
-        return BAD_INPUT
-    except KeyboardInterrupt:
-        print("derivations: interrupted", file=sys.stderr)
-        return 128 + signal.SIGINT
-    except BrokenPipeError:
-        _drop_output()
-        return BROKEN_PIPE
-    except OSError as error:  # a full disk, say
-        print(f"derivations: error: {printable(str(error))}", file=sys.stderr)
-        _drop_output()
-        return BAD_INPUT
-    except Exception:
-        import traceback
-
-        traceback.print_exc()
-        print("derivations: internal error (a fault of this program, not of your input)", file=sys.stderr)
-        return INTERNAL_ERROR
-    return status
-
-
-def _drop_output() -> None:
-    """Python flushes once more as it exits, and would fail again."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return guarded(lambda: _run(sys.argv[1:] if argv is None else argv))
 
 
 def _run(argv: Sequence[str]) -> int:

@@ -32,7 +32,7 @@ def run(args: argparse.Namespace) -> int:
     from derivations.audit.runner import Runner
 
     given = [hypothesis.strip() for hypothesis in args.given]
-    report = f"derivations.reports.{'json_report' if args.json else 'terminal'}"
+    report = f"derivations.reports.{'json_report' if args.json else 'listing'}"
     with Runner(**audit_options(args), watch=lambda *_: import_module(report)) as runner:  # loads while a worker proves
         result = audit_claim(args.claim.strip(), given, names(args.integer), names(args.index), runner)
     if args.json:
@@ -40,7 +40,8 @@ def run(args: argparse.Namespace) -> int:
 
         write_json([result], sys.stdout)
     else:
-        from derivations.reports.terminal import Terminal
+        from derivations.reports.console import Screen
+        from derivations.reports.listing import claim_lines
 
-        Terminal(sys.stdout).claim(result.steps[0])
+        Screen(sys.stdout).write(claim_lines(result.steps[0]))
     return int(result.fails(args.strict))

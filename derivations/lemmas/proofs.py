@@ -12,8 +12,9 @@ from derivations.errors import InputError
 from derivations.lemmas import clocks
 from derivations.lemmas.hints import Argument
 from derivations.lemmas.instances import F
-from derivations.lemmas.statements import Number, Place, Statement, Use, caller, formulas, listed, require_text
+from derivations.lemmas.statements import Number, Place, Statement, Use, caller, formulas, graded, listed
 from derivations.readers.sympy_reader import SympyReader
+from derivations.theory.statements import Severity
 
 
 class Fact:
@@ -34,6 +35,7 @@ class Step(Fact):
     erratum: str | None = None
     model: Any = None
     alone: bool = False
+    severity: Severity | None = None
     chosen: Any = None
     place: Place = field(default_factory=caller)
 
@@ -60,7 +62,7 @@ class Chain(Fact):
         return self
 
     def le(self, right: Any, **options: Any) -> Self:
-        """The last expression is at most this one. The options are `by`, `eq`, `erratum` and `model`, as for a step."""
+        """The last expression is at most this one. The options are those of a step, but for `given` and `alone`."""
         return self._link("<=", right, options)
 
     def lt(self, right: Any, **options: Any) -> Self:
@@ -103,6 +105,7 @@ class Lemma(Statement):
         by: Any = (),
         eq: Number = None,
         erratum: str | None = None,
+        severity: str | None = None,
         model: Any = None,
         alone: bool = False,
     ) -> Step:
@@ -110,8 +113,8 @@ class Lemma(Statement):
 
         It may use the lemma's hypotheses (unless `alone`), and what `by` lists: earlier steps, results and hints.
         """
-        require_text(erratum=erratum or "")
-        self.steps.append(Step(shows, formulas(given), listed(by), eq, erratum, model, alone))
+        grade = graded(erratum, severity, self.severity)
+        self.steps.append(Step(shows, formulas(given), listed(by), eq, erratum, model, alone, grade))
         return self.steps[-1]
 
     def chain(self, start: Any, *, given: Any = (), alone: bool = False) -> Chain:

@@ -18,6 +18,7 @@ from derivations.kernel.terms import conjuncts
 from derivations.lemmas.clocks import with_clock
 from derivations.readers.sympy_reader import SympyReader
 from derivations.readers.sympy_vocabulary import Defining
+from derivations.theory.statements import Severity
 
 if TYPE_CHECKING:
     from derivations.numeric import Bound
@@ -65,6 +66,18 @@ def require_text(**options: Any) -> None:
     for name, value in options.items():
         if not isinstance(value, str):
             raise InputError(f"{name!r} takes a text, not {value!r}", *caller()[:2])
+
+
+def graded(erratum: str | None, severity: str | None, usual: Severity | None = None) -> Severity | None:
+    """The severity of an erratum, if there is one."""
+    require_text(erratum=erratum or "")
+    if severity is None:
+        return None if erratum is None else usual or Severity.FALSE
+    if erratum is None:
+        raise InputError("'severity' grades an erratum: give 'erratum' too", *caller()[:2])
+    if severity not in list(Severity):
+        raise InputError(f"a severity is one of {', '.join(Severity)}; not {severity!r}", *caller()[:2])
+    return Severity(severity)
 
 
 def formulas(given: Any) -> list[Any]:
@@ -157,12 +170,13 @@ class Statement(Result):
         given: Any = (),
         bound: Any = None,
         erratum: str | None = None,
+        severity: str | None = None,
         model: Any = None,
         corrects: Statement | None = None,
         **about: Any,
     ) -> None:
         super().__init__(id, **about)
-        require_text(erratum=erratum or "")
+        self.severity = graded(erratum, severity)
         given = listed(given)
         self.given, self.shows = formulas(given), listed(shows)
         self.uses += [item for item in given if isinstance(item, Definition)]

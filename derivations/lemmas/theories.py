@@ -86,6 +86,7 @@ def _with_content(
         steps=tuple(steps[:-1]),
         conclusion=steps[-1] if steps else None,
         erratum=node.erratum,
+        severity=node.severity,
         corrected=node.correction.id if node.correction else None,
         citation=node.source if isinstance(node, Citation) else None,
     )
@@ -106,6 +107,7 @@ def _step(planned: PlannedStep, lemma: Lemma, positions: Mapping[Result, int]) -
         file=step.place.file,
         line=step.place.line,
         erratum=step.erratum,
+        severity=step.severity,
         follows=tuple((positions[lemma], numbered.index(earlier)) for earlier in reasons.steps),
         uses=tuple(positions[result] for result in reasons.results),
         restates=isinstance(step.shows, Use) or not lemma.steps,

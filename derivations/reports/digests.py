@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import Any
@@ -12,10 +13,27 @@ from derivations.kernel.terms import Term, subterms
 MOST_ENTRIES = 12  # of a sequence
 LONG_REPORT = 20  # results, past which the findings are also listed by themselves
 _LONGEST_FIELD = 160  # characters
+MEANINGS = {
+    Verdict.REFUTED: "there is an exact counterexample",
+    Verdict.VACUOUS: "its hypotheses contradict each other",
+    Verdict.SUSPECT: "it fails at an exact point, and is probably a slip",
+    Verdict.GAP: "its proof has a false step, or leans on one; it may still be true",
+    Verdict.UNREAD: "the notation was not understood, so nothing was checked",
+    Verdict.NEEDS_FACT: "it does not follow from what was read",
+    Verdict.OPEN: "neither a proof nor a counterexample was found",
+    Verdict.HOLDS_IF: "the kernel proved it from what was read and from the premises that are listed",
+    Verdict.CITED: "it is taken on trust from its source",
+    Verdict.PROVED: "the kernel checked every step, assuming only the cited facts that are listed",
+    Verdict.DEFINITION: "there is nothing to prove",
+}
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def shown_path(file: str) -> str:
+    return file.removeprefix(os.getcwd() + os.sep)
 
 
 def is_direct(result: Result) -> bool:

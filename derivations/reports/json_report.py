@@ -42,6 +42,7 @@ def _result(result: Result) -> dict[str, Any]:
         **_counterexample(result.counterexample),
         "model": result.model,
         "erratum": " ".join(result.errata) if result.errata else None,
+        "severity": result.severity,
         "corrected": result.corrected,
         "citation": result.citation,
         "uses": result.uses,
@@ -71,6 +72,7 @@ def _step(step: Step) -> dict[str, Any]:
         "suggestion": step.suggestion,
         "stuck": _text(step.stuck),
         "erratum": step.erratum,
+        "severity": step.severity,
         "uses": step.uses,
     }
 

@@ -19,6 +19,11 @@ class ProgressLine:
         self.start = time.monotonic()
         self.due = self.start + QUIET_START
 
+    def say(self, text: str) -> None:
+        """Before there is anything to count."""
+        if self.wanted:
+            self._draw(text)
+
     def update(self, done: int, total: int) -> None:
         now = time.monotonic()
         if self.wanted and now >= self.due:

@@ -1,288 +1,152 @@
-"""The report for people: a line for each result, and beneath it whatever a reader has to look at."""
+"""The report for people, as a compiler gives it: the findings, and then how much was checked."""
 
 from __future__ import annotations
 
-import os
-import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Sequence
 from io import StringIO
+from itertools import groupby
 from typing import IO
 
-from rich.console import Console
+from rich.cells import cell_len
 from rich.text import Text
 
-from derivations.audit.results import Counterexample, Result, Step, Tally, Verdict
-from derivations.errors import printable
-from derivations.kernel.terms import Term
-from derivations.printing import show
-from derivations.reports.digests import LONG_REPORT, MOST_ENTRIES, assumed, counted, finding, is_direct, model_fields
+from derivations.audit.results import Result, Step, Verdict
+from derivations.reports.console import Screen, detail_lines, line
+from derivations.reports.coverage import Coverage
+from derivations.reports.diagnostics import ERRATUM, MISSING_FILE, Diagnoser, Diagnostic, Level, in_order
+from derivations.reports.digests import counted
+from derivations.reports.listing import listing
 
-_STYLES = {
-    Verdict.REFUTED: "bold red",
-    Verdict.VACUOUS: "magenta",
-    Verdict.SUSPECT: "bold red",
-    Verdict.GAP: "red",
-    Verdict.UNREAD: "yellow",
-    Verdict.NEEDS_FACT: "yellow",
-    Verdict.OPEN: "yellow",
-    Verdict.HOLDS_IF: "cyan",
-    Verdict.CITED: "cyan",
-    Verdict.PROVED: "green",
-    Verdict.DEFINITION: "dim",
-}
-_MARGIN = 12  # the column of verdicts
-_LONGEST_LIST = 100  # characters
-_MOST_FINDINGS = 100
-
-_Detail = tuple[str, str]  # a label, and its text
-
-
-class _Console(Console):
-    def on_broken_pipe(self) -> None:
-        raise BrokenPipeError  # Rich would exit with 1, which means "refuted".
+MOST_IN_FULL = 3  # results with recorded errata; if there are more, each gets two lines
+_STYLES = {Level.ERROR: "bold red", Level.WARNING: "bold yellow", Level.NOTE: "bold cyan"}
+_WIDEST_EXCERPT = 110  # characters
+_INDENT = 2
 
 
 class Terminal:
-    """Writes results as they come. Lines are never cut or wrapped, so a formula can be copied or searched for."""
+    """If `is_live`, a new finding is written as soon as it is known, and all else at the end."""
 
-    def __init__(self, file: IO[str], verbose: bool = False, plain: bool = False) -> None:
-        plain = plain or bool(os.environ.get("NO_COLOR"))
-        self.console = _Console(file=file, soft_wrap=True, color_system=None if plain else "auto", force_jupyter=False)
-        self.verbose = verbose
-        self.source: str | None = None
-        self.findings: list[Text] = []
-        self.seen = Tally()
-        self.held: list[Result] = []
-        self.said: set[str] = set()
+    def __init__(
+        self, file: IO[str], verbose: bool = False, strict: bool = False, plain: bool = False, is_live: bool = False
+    ) -> None:
+        self.screen, self.verbose, self.is_live = Screen(file, plain), verbose, is_live
+        self.coverage, self.diagnose = Coverage(strict), Diagnoser(strict)
+        self.found: list[Diagnostic] = []
+        self.results: list[Result] = []  # kept only to be listed
+        self.written: set[object] = set()
 
-    def result(self, result: Result) -> None:
-        """It waits while a notice may have to come first: until something is decided, and throughout a document."""
-        self.held.append(self.seen.add(result))
-        if result.kind != "display" and not self.seen.decided_nothing:
-            self._release()
+    def announce(self, result: Result) -> None:
+        """Of a result that has only the step which was just found wanting."""
+        if self.is_live:
+            self._write_now([self.diagnose.diagnostic(result, step) for step in result.steps])
 
-    def _release(self) -> None:
-        if notices := [notice for notice in self.seen.notices if notice not in self.said]:
-            self._write(_line((notice, "bold red")) for notice in notices)
-            self.said.update(notices)
-        for result in self.held:
-            self._result(result)
-        self.held.clear()
+    def add(self, result: Result) -> None:
+        self.coverage.add(result)
+        self.results += [result] * self.verbose
+        self.found += (found := self.diagnose(result))
+        if self.is_live:
+            self._write_now(found)
 
-    def _result(self, result: Result) -> None:
-        if result.source != self.source:
-            self._write([Text()] * (self.source is not None) + [_line((result.source, "bold underline"))])
-            self.source = result.source
-        self._write(_result_lines(result, self.verbose))
-        if (note := finding(result)) is not None and len(self.findings) <= _MOST_FINDINGS:
-            line = _headline(result.verdict, 0, (f"{result.source}:{result.id}", "bold"), (note, ""))
-            self.findings.append(line if len(self.findings) < _MOST_FINDINGS else Text("…"))
+    def finish(self) -> None:
+        found = in_order(self.found)
+        self._write_notices(self.coverage.notices)
+        recorded = [diagnostic for diagnostic in found if diagnostic.code == ERRATUM]
+        is_brief = len({id(diagnostic.result) for diagnostic in recorded}) > MOST_IN_FULL
+        for is_recorded, run in groupby(found, lambda diagnostic: diagnostic.code == ERRATUM):
+            if is_recorded and is_brief:
+                self.screen.write(_brief_errata(list(run)))
+            else:
+                self._write(run)
+        self.screen.write(listing(self.results))
+        if self.coverage.results:
+            self.screen.write(self._summary(found))
 
-    def claim(self, step: Step) -> None:
-        """A claim that stands alone."""
-        self._write([_headline(step.verdict, 0, (_claim(step), "")), *_detail_lines(_step_details(step), _MARGIN)])
+    def _write_now(self, found: Sequence[Diagnostic]) -> None:
+        self._write_notices(Coverage.of(d.result for d in found if d.code == MISSING_FILE).missing_files)
+        self._write(diagnostic for diagnostic in found if diagnostic.is_finding and diagnostic.code != ERRATUM)
 
-    def summary(self, tally: Tally) -> None:
-        self._release()
-        if self.findings and tally.results.total() > LONG_REPORT:  # the end is what stays on the screen
-            self._write([Text(), Text("Findings", "bold underline"), *self.findings])
-        if tally.results:
-            self._write([Text(), *_summary_lines(tally)])
+    def _write_notices(self, notices: Iterable[str]) -> None:
+        self.screen.write(line((notice, "bold red")) for notice in notices if notice not in self.written)
+        self.written.update(notices)
 
-    def _write(self, lines: Iterable[Text]) -> None:
-        self.console.print(Text("\n").join(lines))
+    def _write(self, found: Iterable[Diagnostic]) -> None:
+        for diagnostic in found:
+            if diagnostic.key not in self.written:
+                self.written.add(diagnostic.key)
+                self.screen.write(_in_full(diagnostic))
+
+    def _summary(self, found: Sequence[Diagnostic]) -> Iterator[Text]:
+        coverage = self.coverage
+        if new := sum(diagnostic.is_finding and diagnostic.code != ERRATUM for diagnostic in found):
+            yield line((f"{counted(new, 'finding')}.", "bold red"))
+        elif not coverage.errata:
+            yield line(("No finding in the steps that were checked." if coverage.unchecked else "No finding.", "bold"))
+        if graded := Counter(r.severity for r in {id(d.result): d.result for d in found}.values() if r.errata):
+            grades = ", ".join(f"{count} {severity}" for severity, count in graded.items() if severity)
+            yield line(
+                (f"Recorded errata in {counted(coverage.errata, 'result')}{': ' * bool(grades)}{grades}.", "bold")
+            )
+        yield from map(Text, coverage.counts())
+        yield from (line((caveat, "yellow")) for caveat in coverage.caveats())
+        if coverage.reasons and all(diagnostic.is_finding for diagnostic in found):  # or else each was given
+            yield Text("The commonest reasons:" if self.verbose else "The commonest reasons (-v shows every step):")
+            yield from (line((f"{count:6,}  ", ""), (reason, "")) for reason, count in coverage.commonest_reasons())
+        if coverage.failures and not new:
+            yield line((f"Failed under --strict: {counted(coverage.failures, 'result')}.", "bold red"))
 
 
-def as_text(results: Iterable[Result]) -> str:
+def as_text(results: Iterable[Result], verbose: bool = False) -> str:
     text = StringIO()
-    terminal = Terminal(text, plain=True)
+    terminal = Terminal(text, verbose, plain=True)
     for result in results:
-        terminal.result(result)
-    terminal.summary(terminal.seen)
+        terminal.add(result)
+    terminal.finish()
     return text.getvalue().rstrip()
 
 
-def _line(*parts: tuple[str, str]) -> Text:
-    """The one way in for a user's text, which is thus never markup or an escape code."""
-    return Text.assemble(*((printable(text), style) for text, style in parts))
+def _headline(found: Diagnostic, message: str, code: str) -> Text:
+    place = (f"{found.place}: " if found.place else "", "bold")
+    return line(place, (f"{found.level}: ", _STYLES[found.level]), (message, "bold"), (f" [{code}]", "dim"))
 
 
-def _headline(verdict: Verdict, indent: int, *parts: tuple[str, str]) -> Text:
-    spaced = [piece for part in parts if part[0] for piece in (("  ", ""), part)][1:]
-    return _line((" " * indent, ""), (verdict, _STYLES[verdict]), (" " * (_MARGIN - len(verdict)), ""), *spaced)
+def _in_full(found: Diagnostic) -> Iterator[Text]:
+    yield _headline(found, found.message, f"{found.code}: {found.severity}" if found.severity else found.code)
+    yield from _excerpt(found)
+    yield from detail_lines(found.all_details, _INDENT)
+    yield Text()
 
 
-def _detail_lines(details: Iterable[_Detail], indent: int) -> Iterator[Text]:
-    for label, text in details:
-        if text:
-            yield _line((" " * indent, ""), (f"{label}: ", "dim"), (text, ""))
-
-
-def _result_lines(result: Result, verbose: bool) -> Iterator[Text]:
-    if result.kind == "claim" and is_direct(result):
-        step = result.steps[0]
-        yield _headline(result.verdict, 0, (result.id, "bold"), (_claim(step), ""))
-        if verbose or _needs_a_look(step):
-            yield from _detail_lines([("place", _place(step)), *_step_details(step)], _MARGIN)
+def _excerpt(found: Diagnostic) -> Iterator[Text]:
+    """The source line, with `^` beneath the place and `~` beneath what the repair replaces."""
+    if not found.place or not found.source_line:
         return
-    listed = [step for step in result.steps if verbose or _needs_a_look(step)]
-    trust = f"assuming {counted(len(result.rests_on), 'cited fact')}" if assumed(result) else ""
-    title = result.title if result.title != result.id else ""
-    yield _headline(result.verdict, 0, (result.id, "bold"), (title, ""), (trust, "cyan"))
-    if _is_refuted_whole(result):
-        step = result.steps[0]
-        details = [("place", f"{_place(step)} {_number(step)}".strip()), *_result_details(result, verbose, whole=True)]
-        yield from _detail_lines([*details, ("suggestion", step.suggestion or "")], _MARGIN)
-        return
-    yield from _detail_lines(_result_details(result, verbose), _MARGIN)
-    is_its_own_step = len(result.steps) == 1 and not result.steps[0].equation
-    for verdict in (Verdict.PROVED, Verdict.CITED) if len(listed) < len(result.steps) and not is_its_own_step else ():
-        yield from _detail_lines([(verdict, _roll(s for s in result.steps if s.verdict == verdict))], _MARGIN)
-    shown: dict[str, str] = {}
-    for step in listed:
-        model = model_fields(result, step)
-        fields = [("model", "as above")] if model and model == shown else _model(model)
-        shown = model or shown
-        yield _headline(step.verdict, 4, (_place(step), "dim"), (_number(step), "bold"), (_claim(step), ""))
-        yield from _detail_lines(_step_details(step, fields), 4 + _MARGIN)
+    text = "".join(c if c.isprintable() else " " for c in found.source_line.rstrip())
+    marks = [" "] * len(text)
+    for place, mark in ((found.edit and found.edit.place, "~"), (found.place, "^")):
+        if place:
+            marks[place.column - 1 : place.end - 1] = mark * (place.end - place.column)
+    start = max(min(found.place.column - _WIDEST_EXCERPT // 3, len(text) - _WIDEST_EXCERPT), 0)
+    shown = slice(start, start + _WIDEST_EXCERPT)
+    before, after, number = "… " * (start > 0), " …" * (shown.stop < len(text)), f"{found.place.line:5}"
+    beneath = "".join(mark * cell_len(c) for c, mark in zip(text[shown], marks[shown], strict=False)).rstrip()
+    yield line((f"{number} | ", "blue"), (before + text[shown] + after, ""))
+    if beneath.strip("^ ") or beneath.count("^") < cell_len(text[shown].strip()):  # or else all of it is meant
+        yield line((" " * len(number) + " | ", "blue"), (" " * len(before) + beneath, _STYLES[found.level]))
 
 
-def _is_refuted_whole(result: Result) -> bool:
-    """Its only step would say the same again."""
-    if not is_direct(result) or result.counterexample is None:
-        return False
-    return result.steps[0].counterexample == result.counterexample and result.steps[0].erratum in (None, result.erratum)
-
-
-def _needs_a_look(step: Step) -> bool:
-    """Only a document's steps have a column. They were not written for this program, so how it read them matters."""
-    return not step.verdict.sound or step.erratum is not None or step.column is not None
-
-
-def _result_details(result: Result, verbose: bool, whole: bool = False) -> Iterator[_Detail]:
-    """Unless `whole`, a counterexample is left to the step that shares it."""
-    states = result.verdict in (Verdict.REFUTED, Verdict.VACUOUS)
-    if result.statement is not None and (verbose or states):
-        yield "states", show(result.statement)
-    if verbose or states or any(not step.verdict.sound for step in result.steps):
-        yield from _listed("given", map(show, result.given))
-        yield from _listed("where", (f"{show(name)} = {show(value)}" for name, value in result.definitions))
-    if result.counterexample is None:
-        yield "reason", result.reason if verbose or not result.verdict.sound else ""
-    elif whole or not any(step.counterexample == result.counterexample for step in result.steps):
-        yield from _model(model_fields(result, result))
-        yield from _counterexample(result.counterexample)
-    yield from _erratum(result)
-    yield "corrected as", result.corrected or ""
-    yield "source", result.citation or ""
-    if verbose:
-        yield "uses", ", ".join(result.uses)
-        yield "rests on", ", ".join(result.rests_on)
-        yield "note", result.note
-
-
-def _step_details(step: Step, model: Iterable[_Detail] = ()) -> Iterator[_Detail]:
-    yield from _listed("given", (show(hypothesis, step.decimals) for hypothesis in step.given))
-    yield from (("provided", premise) for premise in step.provided)
-    yield "read with", "; ".join(step.conventions)
-    yield "by", step.by
-    is_explained = step.provided or (step.verdict == Verdict.REFUTED and step.counterexample)
-    if step.verdict != Verdict.PROVED and not is_explained:
-        yield "reason", step.reason
-    yield from model
-    label = "counterexample" if step.verdict == Verdict.REFUTED else "breaks at"
-    yield from _counterexample(step.counterexample, label, step.decimals)
-    if step.stuck is not None and step.stuck is not step.claim:
-        yield "stuck at", show(step.stuck)
-    yield "suggestion", step.suggestion or ""
-    yield from _erratum(step)
-
-
-def _counterexample(
-    found: Counterexample | None, label: str = "counterexample", decimals: Iterable[str] = ()
-) -> Iterator[_Detail]:
-    if found is None:
-        return
-    yield label, ", ".join(_assignments(found))
-    if found.undefined is not None:
-        yield "undefined", show(found.undefined)
-    elif found.fails is not None and found.sides is not None:
-        for name, side, value in zip(("left", "right"), found.fails.args, found.sides, strict=True):
-            text = show(side, decimals)
-            yield name, value if text == value or len(text) > 60 else f"{text} = {value}"
-
-
-def _assignments(found: Counterexample) -> Iterator[str]:
-    for name, value in found.values.items():
-        if isinstance(value, Term):
-            yield f"{name} = {show(value)}"
-            continue
-        indices = sorted(value)
-        yield from (f"{name}[{index}] = {show(value[index])}" for index in indices[:MOST_ENTRIES])
-        if len(indices) > MOST_ENTRIES:
-            yield f"… to {name}[{indices[-1]}] (see --json)"
-
-
-def _erratum(part: Result | Step) -> Iterator[_Detail]:
-    if part.erratum is not None:
-        yield "erratum" if part.verdict == Verdict.REFUTED else "erratum NOT CONFIRMED", part.erratum or "recorded"
-
-
-def _summary_lines(tally: Tally) -> Iterator[Text]:
-    yield _counts(tally.results, "result")
-    if tally.steps and tally.steps != tally.results:
-        yield _counts(tally.steps, "step")
-    undecided = sum(tally.steps[verdict] for verdict in Verdict if verdict.undecided)
-    if undecided:
-        yield Text(f"Not decided: {undecided:,} of {counted(tally.steps.total(), 'step')}.", "yellow")
-    if tally.checked_nothing and not tally.decided_nothing:
-        yield Text("Nothing was checked.", "yellow")
-    if tally.errata:
-        yield Text(f"Recorded errata: {counted(tally.errata, 'result')}.")
-    if tally.failures:
-        yield Text(f"Failed: {counted(tally.failures, 'result')}.", "bold red")
-
-
-def _counts(counts: Counter[Verdict], noun: str) -> Text:
-    parts = (Text(f"{counts[verdict]:,} {verdict}", _STYLES[verdict]) for verdict in Verdict if counts[verdict])
-    return Text(f"{counted(counts.total(), noun)}: ") + Text(", ").join(parts)
-
-
-def _roll(steps: Iterable[Step]) -> str:
-    """Steps by their equation numbers alone."""
-    numbers = [_number(step) for step in steps]
-    named, others = " ".join(dict.fromkeys(filter(None, numbers))), numbers.count("")
-    if not others:
-        return named
-    return f"{named} and {counted(others, 'other step')}" if named else counted(others, "step")
-
-
-def _claim(step: Step) -> str:
-    return step.text if step.claim is None else show(step.claim, step.decimals)
-
-
-def _number(step: Step) -> str:
-    return f"({step.equation})" if step.equation else ""
-
-
-def _place(step: Step) -> str:
-    if step.file is None:
-        return ""
-    file = step.file.removeprefix(os.getcwd() + os.sep)
-    return ":".join(str(part) for part in (file, step.line, step.column) if part is not None)
-
-
-def _listed(label: str, texts: Iterable[str]) -> Iterator[_Detail]:
-    """On as few lines as keep them short. Nothing follows a quantifier, which would seem to reach it."""
-    line = ""
-    for text in texts:
-        if line and (len(line) + len(text) > _LONGEST_LIST or re.search(r"\bfor (all|some) | implies ", line)):
-            yield label, line
-            line = ""
-        line += f", {text}" if line else text
-    yield label, line
-
-
-def _model(fields: Mapping[str, str]) -> Iterable[_Detail]:
-    return _listed("model", (f"{name} = {value}" for name, value in fields.items()))
+def _brief_errata(recorded: Sequence[Diagnostic]) -> Iterator[Text]:
+    """Two lines for each result, on its statement or else on its gravest step."""
+    for _, run in groupby(recorded, lambda diagnostic: id(diagnostic.result)):
+        own = list(run)
+        result, steps = own[0].result, sum(isinstance(diagnostic.part, Step) for diagnostic in own)
+        first = next((diagnostic for diagnostic in own if diagnostic.severity == result.severity), own[0])
+        has_false_steps = result.verdict == Verdict.GAP and steps
+        message = f"the proof of {result.id} has {counted(steps, 'false step')}" if has_false_steps else own[0].message
+        yield _headline(first, message, f"{ERRATUM}: {result.severity}" if result.severity else result.verdict)
+        if note := " ".join(filter(None, (first.part.erratum, result.corrected and f"See {result.corrected}."))):
+            yield line((" " * _INDENT, ""), (note, ""))
+    source, name = recorded[0].result.source, recorded[0].result.id
+    example = f"`derivations check {source}:{name}`" if source.isidentifier() else "-v"
+    yield line((f"For the counterexamples, use {example}.", "dim"))
+    yield Text()

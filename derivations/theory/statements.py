@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import TypeAlias
 
 from derivations.kernel.claims import Claim
@@ -12,6 +13,19 @@ from derivations.theory.tasks import Assertion
 
 StepId: TypeAlias = Hashable  # unique in its theory
 DISPLAY = "display"
+
+
+class Severity(StrEnum):
+    """Of an erratum, from the gravest to the slightest."""
+
+    FALSE = "false"
+    CONSTANT = "constant"
+    EDGE_CASE = "edge-case"
+    MISPRINT = "misprint"
+
+    @property
+    def rank(self) -> int:
+        return list(Severity).index(self)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +48,7 @@ class Step:
     line: int | None = None
     column: int | None = None
     erratum: str | None = None
+    severity: Severity | None = None
     citation: str | None = None  # the source from which it is taken on trust, unless it is proved or refuted
     is_missing_file: bool = False
     follows: tuple[StepId, ...] = ()  # earlier steps that its task assumes; a check may discover others
@@ -63,6 +78,7 @@ class Statement:
     uses: tuple[int, ...] = ()  # positions in the theory, those of its steps among them
     mentions: tuple[str, ...] = ()  # the ids of the statements that a document's proof refers to
     erratum: str | None = None
+    severity: Severity | None = None
     corrected: str | None = None
     citation: str | None = None
 

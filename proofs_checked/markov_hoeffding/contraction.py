@@ -181,6 +181,7 @@ proposition_20 = Lemma(
     given=[summable, w.nonexpansive(F, P), w.finite_ipm(F, mu, pi)],
     shows=ipm(F, mu, pi) + w.concentrability_from(F, P, mu) <= ipm(F, mu, pi) * w.dobrushin_sum_within_one(F, P),
     erratum="With (8), Δ_F(P⁰) is below 1 if all laws are nearer than 1, and then the term i = 0 is already too large.",
+    severity="edge-case",
     model=models.started(models.COIN, [1, 0], F=Wasserstein([0, "1/10"])),
 )
 _corrected = proposition_20.corrected(

@@ -112,6 +112,7 @@ lemma_57 = Lemma(
     ],
     eq=[80, 81],
     erratum="The first term is g_0(X_0) − E g_0(X_0), not f_0(X_0) − E f_0(X_0): all later terms depend on X_0 too.",
+    severity="misprint",
     model=models.signs(models.STICKY, 2, 1),
 )
 

@@ -170,6 +170,7 @@ remark_23.step(
     Pr(Abs(deviation) > n * eps) <= 2 * gaussian_tail(n * eps - _seven, n * _seven**2),
     by="Theorem 13",
     erratum="(7) is false, even under Doeblin's condition.",
+    severity="constant",
     model=models.headline.but(**{"lambda": "1/2"}, phi=["1/2", "1/2"], norm=1),
 )
 

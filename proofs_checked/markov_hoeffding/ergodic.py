@@ -38,6 +38,7 @@ whole_space = Lemma(
     shows=difference(mu, nu, f) / 2 <= TV(mu, nu),
     eq=12,
     erratum="M_1 holds every bounded function, so the supremum is infinite. It should be over the unit ball.",
+    severity="misprint",
     model=Model(f=[0, 3], mu=[1, 0], nu=[0, 1]),
 )
 whole_space.corrected(

@@ -88,6 +88,7 @@ theorem_9 = Lemma(
     bound=(2 * gaussian_tail(n * eps - shift(0), _printed), signs),
     eq=[5, 6],
     erratum="The denominator needs 2·M_max·Γ + span f_i, which is the A_i of (82).",
+    severity="constant",
     model=models.headline,
     uses=[lemma_57, optimum],
 )
@@ -97,6 +98,7 @@ _start = Let("D_0", h(0, X[0]) - E(h(0, X[0])))
 theorem_9.step(
     Eq(_centred, f_(0)(X[0]) - E(f_(0)(X[0])) + _increments),
     erratum="This is (80), whose first term is wrong.",
+    severity="misprint",
     model=_short,
 )
 theorem_9.step(
@@ -107,6 +109,7 @@ theorem_9.step(
     given=theta >= 0,
     eq=89,
     erratum="The left side is a number, and the right side is random.",
+    severity="misprint",
     model=_short,
 )
 _pairs = theorem_9.use(spans.pairwise, given=spans.now)
@@ -151,6 +154,7 @@ theorem_9.step(
     given=_finite,
     by="(b)",
     erratum="The sum of the M_i·IPM(μPⁱ, π) can exceed A_0, since Γ leaves out i = 0.",
+    severity="false",
     model=models.far_start.but(epsilon=3),
 )
 theorem_9.step(
@@ -158,6 +162,7 @@ theorem_9.step(
     given=[_hypotheses, minimal, eps >= ipm(F, mu, pi) * range_58(0) / n],
     alone=True,
     erratum="This range lets nε − A_0 be negative. It should be ε ≥ A_0/n.",
+    severity="edge-case",
     model=models.signs(models.COIN, 1, 0, epsilon="1/2"),
 )
 theorem_9.step(
@@ -197,6 +202,7 @@ theorem_13 = Lemma(
     shows=Pr(Abs(deviation) > n * eps) <= 2 * gaussian_tail(n * eps - narrow, n * narrow**2),
     eq=7,
     erratum="The martingale differences have the range 2MΓ + span f, not MΓ + span f.",
+    severity="constant",
     model=models.headline,
     uses=theorem_9,
 )

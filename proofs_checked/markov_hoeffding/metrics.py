@@ -142,6 +142,7 @@ illustration = Lemma(
     note="The sentence after it does allow a factor 2.",
     shows=[Implies(member(f, ball), member(f, w.maximal(indicators))), Eq(ipm(ball, mu, nu), TV(mu, nu))],
     erratum="The maximal generator of the indicators holds the functions of span 1, and the ball has some of span 2.",
+    severity="constant",
     model=Model(f=[-1, 1], mu=[1, 0], nu=[0, 1]),
 )
 twice = illustration.corrected(
@@ -191,6 +192,7 @@ proposition_5 = Lemma(
     given=[w.subclass(F, D), _closed],
     shows=Equivalent(member(f, D), member(f, G_F)),
     erratum="Nothing bounds D from above: the hypothesis D ⊆ G_F is missing.",
+    severity="misprint",
     model=Model(F=Indicators(), D=Maximal(Ball()), f=[0, 2]),
 )
 _corrected = proposition_5.corrected(note="D ⊆ G_F is assumed too.", given=[proposition_5.given, w.subclass(D, G_F)])

@@ -53,6 +53,7 @@ proposition_30 = Lemma(
     shows=[_tail, _mgf],
     eq=[23, 24],
     erratum="λ must be the norm of P on L²₀(π). The spectral radius of (22) can be less, and is not enough.",
+    severity="false",
     model=models.two_tosses.but(**{"lambda": 0}, epsilon="9/20", r=1),
 )
 _by_norm = [_stationary, Eq(lam, w.centred_norm(P, pi)), lam >= 0, lam < 1]
@@ -88,6 +89,7 @@ corollary_37 = Lemma(
     bound=(2 * gaussian_tail(n * eps - _shift, _squares), signs),
     eq=30,
     erratum="Γ(μ) is 0 at μ = π, so (30) would give every stationary chain the bound of independent samples.",
+    severity="false",
     model=models.signs([["99/100", "1/100"], ["1/100", "99/100"]], 10, 0, epsilon="9/10"),
     uses=variants.theorem_21,
 )

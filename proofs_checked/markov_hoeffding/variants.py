@@ -136,6 +136,7 @@ lemma_59 = Lemma(
     shows=between_infima(printed_range(i)),
     eq=[85, 86, 87],
     erratum="False for the balls of Lᵖ(π), in whose metrics two point masses can be far more than 2 apart.",
+    severity="false",
     model=_rare,
     uses=[proposition_18, ball_diameter],
 )
@@ -157,6 +158,7 @@ lemma_59.use(by_the_sum, given=maxima)
 lemma_59.step(
     Eq(2 * Sum(M_[l] * _as_in_8, later) + b_[i] - a_[i], printed_range(i)),
     erratum="Ã_i has the term l = i too, so this is an inequality. It does no harm.",
+    severity="misprint",
     model=models.signs(models.STICKY, 1, 1, i=0),
 )
 
@@ -212,6 +214,7 @@ theorem_21 = Lemma(
     bound=_numeric(2),
     eq=[9, 10, 11],
     erratum="False for the balls of Lᵖ(π), as Lemma 59 is. It is true for the ball of the sup norm.",
+    severity="false",
     model=models.rare_state.but(n=5, epsilon="49/50"),
     uses=[lemma_57, lemma_59],
 )

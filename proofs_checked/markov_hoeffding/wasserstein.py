@@ -70,17 +70,6 @@ _hypotheses = [
 ]
 _tail, _excess = Pr(Abs(from_zero) > n * eps), n * eps - 2 * Lip * Gamma
 Definition("remark-39", title="The denominator of (35) needs its square")
-_unsquared = Lemma(
-    "remark-39-without-the-square",
-    title="(35) with no square in the denominator",
-    note="The paper does not claim this. Its refutation bears out Remark 39.",
-    given=_hypotheses,
-    shows=_tail <= 2 * exp(-(_excess**2) / (8 * n * (Lip * Gamma + norm))),
-    erratum="Without the square the bound changes with the units of f.",
-    model=models.started(
-        models.COIN, [1, 0], x=0, metric=[0, 1], f=[-100, 100], Lip=200, norm=100, Gamma=0, n=1, epsilon=50
-    ),
-)
 
 Citation(
     "proposition-38",
@@ -89,7 +78,6 @@ Citation(
     given=_hypotheses,
     shows=_tail <= 2 * exp(-(_excess**2) / (8 * n * (Lip * Gamma + norm) ** 2)),
     eq=[34, 35],
-    corrects=_unsquared,
 )
 
 _norm = Max(w.sup_norm(f), w.lipschitz(metric, f))
@@ -213,6 +201,19 @@ _room = unshifted.step(
 )
 unshifted.qed(by=[_mgf, _mean, _room, _off_centre({U: _sum}, V=_squares, c=_centre, B=M * Gamma, d=n * width**2)])
 
+R = Symbol("R")
+spanless = Lemma(
+    "corollary-40-without-span",
+    title="With one more martingale difference, the span is not needed either",
+    given=[chain, _converges, _stretched, R >= 2 * M * Gamma, R > 0, n >= 1, t >= 0],
+    shows=Pr(Abs(from_zero) > t) <= 2 * gaussian_tail(t, (n + 1) * R**2),
+)
+_pairs = spanless.step(_apart <= R, given=i <= n - 1, by=[offset, offset(x=y)])
+_ranges = spanless.step(ForAll(times, spread(lambda x: h_fixed(i, x), R)), by=_pairs)
+_mgf = spanless.use(martingale_bound.mgf({f_(i): f, A_[i]: R}, s=0, V=n * R**2), by=_ranges)
+_mean = spanless.use(martingale_bound.bias({f_(i): f}, s=0, c=_centre, B=R / 2), by=spanless.use(offset(i=0)))
+spanless.qed(by=[_mgf, _mean, _off_centre({U: _sum}, V=n * R**2, c=_centre, B=R / 2, d=(n + 1) * R**2)])
+
 distance = Symbol("distance")  # BL(μ, π)
 _shift = distance * width / 2
 corollary_40 = Lemma(
@@ -232,6 +233,7 @@ corollary_40.step(
     Abs(E(_sum) - _centre) <= _shift,
     by="a restatement of the main result",
     erratum="The shift of (37) does not bound the bias, since P can move two laws apart in this metric.",
+    severity="false",
     model=models.detour,
 )
 corollary_40_corrected = corollary_40.corrected(note="The statement is the same, with a proof that needs no shift.")

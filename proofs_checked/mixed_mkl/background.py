@@ -36,6 +36,7 @@ norm_identity = Citation(
     given=FINITE,
     shows=Eq(w.operator_norm(Q), 1 - gap),
     erratum="This holds for reversible chains only.",
+    severity="false",
     model=shift_register(2),
 )
 Citation(
@@ -54,6 +55,7 @@ by_gap = Citation(
     shows=[lower, upper],
     eq=13,
     erratum="The upper bound holds for reversible chains only.",
+    severity="false",
     model=shift_register(5),
 )
 Citation(
@@ -85,6 +87,7 @@ by_square = Citation(
     shows=t_mix <= steps,
     eq=187,
     erratum="The right side must be rounded up.",
+    severity="edge-case",
     model=Model(Q=flip("6/25")),
 )
 Citation(

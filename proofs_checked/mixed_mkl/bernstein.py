@@ -57,6 +57,7 @@ lemma_21 = proof = Lemma(
     uses=[definition_19, definition_20],
     note="Shuffling a fixed design gives each sample the chain p with probability mu[p], and leaves the sum as it is.",
     erratum="The term 20uC must grow with the number of chains.",
+    severity="false",
     model=crowd,
 )
 
@@ -66,6 +67,7 @@ proof.step(
     alone=True,
     eq=[135, 158],
     erratum="The arguments of the kernel are exchanged. The rest of the paper uses the usual order.",
+    severity="misprint",
     model=Model({"x'": 1}, Q=coin("1/4"), x=0),
 )
 

@@ -25,6 +25,7 @@ lemma_3 = Lemma(
     note="With mu[p]·n rows, each block is one sample, and no coupling has smaller entries than these. "
     "The construction (26) and (27), and the block form (24) that it gives, are not checked.",
     erratum="The matrix (25) has a row for each sample, but one step of a chain need not contract by ε.",
+    severity="misprint",
     model=one_chain(flip("1/10"), n=3, epsilon="1/2", p=1, i=1, j=3),
 )
 paulin_blocks = Citation(
@@ -71,6 +72,7 @@ lemma_5 = Lemma(
     eq=[31, 32, 33, 34],
     uses=[lemma_3, lemma_4],
     erratum="The mixing time (9) is measured to π, where the coupling needs it between two starts.",
+    severity="constant",
     model=slow,
     bound=(2 * exp(-2 * t**2 / (c**2 * n * tau)), [tau > 0]),
 )
@@ -93,6 +95,7 @@ lemma_5.step(
         c * Sum(sqrt(n * mu[p] * w.tau_min(P_[p])), chains),
         eq=37,
         erratum="The number of samples from a chain is random, and need not be mu[p]·n.",
+        severity="false",
         model=Model(pool=two_coins, X=Mixed(two_coins), g=SumOf([0, 1]), n=1, c=1, t=1),
     )
 )

@@ -150,6 +150,7 @@ proof.step(
     alone=True,
     eq=164,
     erratum="The proof gives 1 − 2ε, which is all that is used.",
+    severity="constant",
     model=Model(Q=flip("1/10"), epsilon="2/5"),
 )
 # (171) to (178) on m states, at one x and one f:
@@ -196,6 +197,7 @@ doubled = proof.step(farthest <= 2 * half, given=m >= 1, by=largest, alone=True)
 )
 SWAPPED: dict[str, Any] = {
     "erratum": "A maximum stands for the minimum of (136).",
+    "severity": "misprint",
     "model": Model(pool=Pool([flip("1/2"), flip("1/6")]), epsilon="1/4", v="1/4"),
 }
 each = each_chain(proof)

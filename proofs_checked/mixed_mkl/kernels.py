@@ -57,6 +57,7 @@ theorem_9 = proof = Lemma(
     eq=45,
     uses=[proposition_7, lemma_8, uniformly_bounded],
     erratum=MEMORISED,
+    severity="false",
     model=memorised(KernelFamily(TWO), m=2),
     bound=evaluator(for_kernels(scale), alpha / 2),
 )
@@ -83,6 +84,7 @@ theorem_12 = proof = Lemma(
     eq=60,
     uses=[proposition_7, lemma_11, definition_10, signed_sum],
     erratum=MEMORISED,
+    severity="false",
     model=memorised(KernelFamily(TWO[:1])),
     bound=evaluator(B * (sqrt(chaos_bound(scale, pairs, universal)) + scale), alpha / 2, pairs >= 0, universal >= 0),
 )
@@ -127,6 +129,7 @@ proof.step(
     alone=True,
     eq=90,
     erratum="The pairs i < j of (59) occur twice in the double sum, so nU_n must be 2nU_n.",
+    severity="constant",
     model=Model(K=KernelFamily([[[1, 1], [1, 1]], [[1, -1], [-1, 1]]]), m=2, n=2, x_={1: 0, 2: 1}),
 )
 chaos, trace = symbols("U_n trace")
@@ -153,6 +156,7 @@ theorem_15 = Lemma(
     eq=64,
     uses=[proposition_7, lemma_14],
     erratum=MEMORISED,
+    severity="false",
     model=memorised(KernelFamily(TWO, q=2), m=2, q=2, r=2),
     bound=evaluator(for_powers(scale), alpha / 2),
 )
@@ -164,6 +168,7 @@ corollary_16 = Lemma(
     eq=65,
     uses=[proposition_7, lemma_14_convex],
     erratum=MEMORISED,
+    severity="false",
     model=memorised(KernelFamily(TWO), m=2),
     bound=evaluator(for_convex(scale), alpha),
 )
@@ -172,5 +177,6 @@ corollary_16.step(
     given=Eq(m, 1),
     eq=65,
     erratum="The condition m > 1 of Lemma 14 is dropped. For one kernel the bound fails even on independent data.",
+    severity="edge-case",
     model=one_chain(JumpChain(1000, 1), n=100, K=KernelFamily(TWO[:1]), m=1, B=10, y=1, alpha="1/20"),
 )

@@ -43,6 +43,7 @@ proposition_7 = proof = Lemma(
     eq=[41, 42, 43],
     uses=[lemma_5, lemma_6, dyadic_level, dyadic_union],
     erratum="A rich class memorises the few states that a slow chain visits, while R_n stays small.",
+    severity="false",
     model=memorised,
     bound=(
         8 * L * R / delta + (confidence_term(alpha) + printed_price) * sqrt(tau / n) + bias,
@@ -88,6 +89,7 @@ strayed = average(phi(f(X[i]))) - E(phi(f(fresh)))
 single, noise, tail = Let("g_f", Abs(strayed)), t * sqrt(tau_min / n), 2 * exp(-2 * t**2)
 SLOW: dict[str, Any] = {
     "erratum": "It inherits Lemma 5.",
+    "severity": "constant",
     "model": one_chain(flip("1/100"), n=300, F=[[1, 0]], f=[1, 0], phi=RAMP, t="8/5", alpha=1),
 }
 proof.step(P(single >= E(single) + noise) <= tail, eq=[104, 105, 106], **SLOW)
@@ -103,12 +105,14 @@ proof.step(
     w.empirical_rademacher(w.composed(phi, F), X, n) <= 2 * lipschitz * w.empirical_rademacher(F, X, n),
     eq=111,
     erratum="The contraction lemma is for φ − 1, which is 0 at 0, but it is applied to φ.",
+    severity="misprint",
     model=one_chain(coin("1/2"), n=1, F=[[0, 0]], phi=RAMP, t=1, alpha=1),
 )
 proof.step(
     Eq(2 * lipschitz * w.empirical_rademacher(F, X, n), 2 * lipschitz * R_n),
     eq=112,
     erratum="An expectation over the signs alone depends on the sample, and R_n does not.",
+    severity="misprint",
     model=one_chain(coin("1/2"), n=1, F=[[0, 1]], phi=RAMP, t=1, alpha=1),
 )
 proof.step(P(fails(average(phi(f(X[i]))) + 4 * lipschitz * R_n + noise + B_n)) <= tail, eq=113, **INHERITED)
@@ -161,6 +165,7 @@ proof.step(
     alone=True,
     eq=133,
     erratum="The term √(log k) of (129) loses its root, and the base 2 of (123).",
+    severity="misprint",
 )
 proof.step(P(fails(uniform_bound(t))) <= budget, eq=133, **INHERITED)
 proof.step(

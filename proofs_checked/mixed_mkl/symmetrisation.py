@@ -28,6 +28,7 @@ lemma_17 = Citation(
     shows=square_error <= 2 * M / (n * (1 - lam)) + from_start,
     eq=[66, 67],
     erratum="The first term must have M², not M.",
+    severity="misprint",
     model=Model({"lambda": 0}, X=Markov(fair, first=1), Q=fair, nu=fair.stationary, f=[-3, 3], M=3, n=1, n_0=0, chi=0),
 )
 lemma_17_corrected = Citation(
@@ -87,6 +88,7 @@ lemma_6 = proof = Lemma(
     eq=[39, 40],
     uses=[lemma_17, lemma_18],
     erratum="Dependence multiplies the complexity, and does not add to it.",
+    severity="false",
     model=memorised,
     bound=(
         2 * R + sqrt(2 * M / (n * (1 - lam)) + 64 * M**2 / (n * (1 - lam)) ** 2 * distance),

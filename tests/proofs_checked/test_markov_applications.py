@@ -66,6 +66,11 @@ def test_the_verdicts(report, results):
     assert report.exit_status(strict=False) == 0
 
 
+def test_theorem_48_is_an_edge_case_and_holds_for_a_large_diameter(results):
+    assert (results["theorem-48"].severity, results["theorem-48-large-diameter"].verdict) == ("edge-case", "proved")
+    assert results["theorem-48-large-diameter"].statement is results["theorem-48"].statement
+
+
 def test_the_counterexamples_to_the_theorems(results):
     sides = {id: results[id].counterexample.sides for id in ("theorem-42", "theorem-48", "theorem-54")}
     assert sides == {"theorem-42": ("0", "1/1000"), "theorem-48": ("1/2", "3/5"), "theorem-54": ("57/80", "0.648669")}
@@ -106,6 +111,7 @@ INSTANCES = {
     "theorem-48-corrected": models.two_ends("-1/20", "1/20", Gamma="1/20", diam="1/10", epsilon="1/25").but(
         delta="9/10", m=10
     ),
+    "theorem-48-large-diameter": models.two_ends(-1, 1, Gamma=1, diam=2, epsilon="9/10").but(delta="9/10", m=9),
     "lemma-51-corrected": ONE_ARM.but(stop=3),
     "optional-stopping": ONE_ARM.but(stop=3, g=[0, 1], b=1),
     "meaning-of-empirical-minimiser": started(STICKY, loss=QuadraticLoss([[1, 0], [0, 1]], "1/3"), N=3),

@@ -34,7 +34,7 @@ from derivations.models.evaluation.findings import examine
 from derivations.readers.sympy_reader import SympyReader
 from derivations.search.scripts import StuckError
 from proofs_checked import markov_hoeffding
-from proofs_checked.markov_hoeffding import main_results, models
+from proofs_checked.markov_hoeffding import main_results, models, wasserstein
 from proofs_checked.markov_hoeffding.meanings import MEANING
 from proofs_checked.markov_hoeffding.notation import Pr, eps, gaussian_tail, k, n
 
@@ -100,7 +100,6 @@ def test_the_verdicts(report, results):
 
 def test_each_broken_result_has_a_proved_correction(results):
     broken = {id: result.corrected for id, result in results.items() if result.verdict in ("refuted", "gap")}
-    assert broken.pop("remark-39-without-the-square") == "proposition-38"  # which is the paper's own correction
     assert all(name == f"{id}-corrected" and results[name].verdict == "proved" for id, name in broken.items())
 
 
@@ -172,10 +171,21 @@ UNCHECKABLE = {
     *(f"meaning-of-{word}" for word in ("maximal-generator", "l2-dobrushin-conversely", "operator-norm-conversely")),
 }
 INSTANCE = models.signs(models.STICKY, 3, 1, epsilon=2, i=0, s=0, x=0, y=1, z=1, path=0, V=48, B=3, t=3)
+WIDE_COIN = models.started(
+    models.COIN, [1, 0], x=0, metric=[0, 1], f=[-100, 100], Lip=200, norm=100, Gamma=0, n=1, epsilon=50
+)
 INSTANCES = {
     "example-1-paths": Model(X={0: "1/2", 1: "3/4"}, Y={0: 0, 1: "7/10"}, digit=7, n=1),
-    "proposition-38": STATEMENTS["remark-39-without-the-square"].models[0],
+    "proposition-38": WIDE_COIN,
+    "corollary-40-without-span": INSTANCE.but(R=5),
 }
+
+
+def test_remark_39_is_right_that_the_square_is_needed():
+    squared = STATEMENTS["proposition-38"]
+    scale = wasserstein.Lip * wasserstein.Gamma + wasserstein.norm
+    unsquared = Lemma("unsquared", given=squared.given, shows=squared.shows[0].xreplace({scale**-2: 1 / scale}))
+    assert [examine(result.claim, WIDE_COIN).status for result in (squared, unsquared)] == ["holds", "refuted"]
 
 
 def has_instance(claim, model=INSTANCE):

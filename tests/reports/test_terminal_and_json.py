@@ -1,17 +1,20 @@
 import io
 import json
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
 from derivations import export
-from derivations.audit.results import Counterexample, Result, Step, Verdict, result_of_step, worst
+from derivations.audit.results import Counterexample, Result, Step, Verdict, verdict_of_proof, worst
 from derivations.kernel.terms import num
 from derivations.readers.text import Reader
 from derivations.reports import progress
+from derivations.reports.diagnostics import Diagnoser
 from derivations.reports.json_report import write_json
 from derivations.reports.report import Report
 from derivations.reports.terminal import Terminal
+from derivations.theory.statements import Severity
 
 read = Reader().relation
 FALSE = read("x + a[1] <= x**2")
@@ -27,6 +30,7 @@ REFUTED = Step(
     counterexample=POINT,
     suggestion="assume x >= 1",
     erratum="The square is smaller.",
+    severity=Severity.FALSE,
 )
 PROVED = Step(verdict=Verdict.PROVED, claim=read("x <= x + 1"), equation="6")
 OPEN = Step(verdict=Verdict.OPEN, claim=read("0 < y < 1"), reason="no proof", stuck=read("y < 1"), by="convexity")
@@ -42,6 +46,7 @@ THEOREM = Result(
     counterexample=POINT,
     model={"P": [["1/2", "1/2"], ["1", "0"]]},
     erratum="Fails below 1.",
+    severity=Severity.EDGE_CASE,
     corrected="theorem-1-corrected",
     uses=("lemma-2",),
     rests_on=("coupling",),
@@ -61,12 +66,12 @@ def ordinary_terminal(monkeypatch):
         monkeypatch.delenv(name, raising=False)
 
 
-def shown(*results, kind=io.StringIO, verbose=False):
+def shown(*results, kind=io.StringIO, verbose=False, strict=False):
     file = kind()
-    terminal = Terminal(file, verbose)
+    terminal = Terminal(file, verbose, strict)
     for result in results:
-        terminal.result(result)
-    terminal.summary(Report(results).tally())
+        terminal.add(result)
+    terminal.finish()
     return file.getvalue()
 
 
@@ -98,6 +103,7 @@ def test_the_json_format_is_pinned():
         "suggestion": "assume x >= 1",
         "stuck": None,
         "erratum": "The square is smaller.",
+        "severity": "false",
         "uses": [],
     }
     result = {
@@ -112,6 +118,7 @@ def test_the_json_format_is_pinned():
         **witness,
         "model": {"P": [["1/2", "1/2"], ["1", "0"]]},
         "erratum": "Fails below 1. The square is smaller.",
+        "severity": "edge-case",
         "corrected": "theorem-1-corrected",
         "citation": None,
         "uses": ["lemma-2"],
@@ -132,69 +139,108 @@ def test_any_number_of_results_is_valid_json(count):
 def test_a_referee_sees_the_numbers_the_counterexample_and_both_sides():
     elsewhere = replace(POINT, values={**POINT.values, "y": num(0)})
     assert shown(replace(THEOREM, counterexample=elsewhere)).splitlines() == [
-        "paper",
+        "note: theorem-1 is false [erratum: edge-case]",
+        "  claim: x + a[1] <= x**2",
+        "  given: x > 0",
+        "  model: P = [[1/2, 1/2], [1, 0]]",
+        "  counterexample: x = 1/2, a[1] = 0, y = 0",
+        "  left: x + a[1] = 1/2",
+        "  right: x**2 = 1/4",
+        "  erratum: Fails below 1.",
+        "  repair: see theorem-1-corrected",
+        "",
+        "paper.py:12:1: note: step (7) of theorem-1 is false [erratum: false]",
+        "  claim: x + a[1] <= x**2",
+        "  given: x > 0",
+        "  counterexample: x = 1/2, a[1] = 0",
+        "  left: x + a[1] = 1/2",
+        "  right: x**2 = 1/4",
+        "  erratum: The square is smaller.",
+        "  repair: assume x >= 1",
+        "",
+        "note: a step of theorem-1 is not decided: no proof [open]",
+        "  claim: 0 < y < 1",
+        "  stuck at: y < 1",
+        "",
+        "Recorded errata in 1 result: 1 edge-case.",
+        "1 result: 1 refuted",
+        "4 steps: 1 refuted, 2 proved, 1 not decided",
+        "Not checked: 1 of 4 steps. An error there would not have been found.",
+    ]
+
+
+def listed(*results):
+    """What -v adds."""
+    return shown(*results, verbose=True).partition("\npaper\n")[2]
+
+
+def test_every_step_is_listed_on_request():
+    assert "x <= x + 1" not in shown(THEOREM)
+    assert listed(THEOREM).splitlines()[:-5] == [
         "refuted     theorem-1  Squares grow",
         "            states: x + a[1] <= x**2",
         "            given: x > 0",
-        "            model: P = [[1/2, 1/2], [1, 0]]",
-        "            counterexample: x = 1/2, a[1] = 0, y = 0",
-        "            left: x + a[1] = 1/2",
-        "            right: x**2 = 1/4",
-        "            erratum: Fails below 1.",
+        "            erratum (edge-case): Fails below 1.",
         "            corrected as: theorem-1-corrected",
-        "            proved: (6) and 1 other step",
+        "            uses: lemma-2",
+        "            rests on: coupling",
+        "    proved      (6)  x <= x + 1",
+        "    proved      x <= x + 1",
         "    refuted     paper.py:12  (7)  x + a[1] <= x**2",
         "                given: x > 0",
         "                counterexample: x = 1/2, a[1] = 0",
         "                left: x + a[1] = 1/2",
         "                right: x**2 = 1/4",
         "                suggestion: assume x >= 1",
-        "                erratum: The square is smaller.",
+        "                erratum (false): The square is smaller.",
         "    open        0 < y < 1",
         "                by: convexity",
         "                reason: no proof",
         "                stuck at: y < 1",
-        "",
-        "1 result: 1 refuted",
-        "4 steps: 1 refuted, 1 open, 2 proved",
-        "Not decided: 1 of 4 steps.",
-        "Recorded errata: 1 result.",
     ]
 
 
-def test_a_counterexample_that_a_step_shares_is_shown_once():
-    assert shown(THEOREM).count("counterexample:") == 1
-
-
-def test_a_statement_that_is_its_own_step_is_shown_once():
-    text = shown(replace(THEOREM, steps=(replace(REFUTED, erratum=THEOREM.erratum),)))
-    assert [text.count(part) for part in (str(FALSE), "erratum:", "counterexample:", "paper.py:12 (7)")] == [1] * 4
+@pytest.mark.parametrize("text", [shown, listed])
+def test_a_statement_that_is_its_own_step_is_shown_once(text):
+    report = text(replace(THEOREM, steps=(replace(REFUTED, erratum=THEOREM.erratum),)))
+    assert [report.count(part) for part in (str(FALSE), "Fails below", "counterexample:", "paper.py:12")] == [1] * 4
 
 
 def test_a_model_is_cut_short_and_keeps_to_the_names_that_are_used():
     step = replace(REFUTED, model={"x": "1/2", "y": list(range(10_000)), "unused": 1})
-    lines = [line.strip() for line in shown(replace(THEOREM, steps=(step, step, OPEN))).splitlines() if "model" in line]
+    lines = [
+        line.strip() for line in listed(replace(THEOREM, steps=(step, step, OPEN))).splitlines() if "model" in line
+    ]
     assert lines[0].startswith("model: y = [0, 1, 2, ") and len(lines[0]) < 250
     assert lines[1:] == ["model: as above"]
 
 
-def test_a_long_report_ends_with_what_is_wrong():
-    sound = [Result(id=f"lemma-{k}", source="paper", kind="lemma", verdict=Verdict.PROVED) for k in range(30)]
-    assert "Findings\nrefuted     paper:theorem-1  Fails below 1.\n\n31 results" in shown(THEOREM, *sound)
-
-
-def test_proved_steps_are_spelled_out_on_request_or_if_read_from_a_document():
-    assert "x <= x + 1" not in shown(THEOREM)
-    assert "x <= x + 1" in shown(THEOREM, verbose=True)
-    step = replace(PROVED, file="paper.tex", line=3, column=9, given=REFUTED.given)
-    for result in (replace(THEOREM, steps=(step,)), result_of_step(step, "one", "paper.tex")):
-        assert "paper.tex:3:9" in shown(result)
+def test_many_errata_get_two_lines_each_from_the_gravest_down_and_a_new_finding_comes_first():
+    graded = [replace(THEOREM, id=grade.value, severity=grade, steps=()) for grade in reversed(Severity)]
+    new = replace(THEOREM, id="new", erratum=None, severity=None, steps=())
+    first, rest = shown(*graded, new).split("\n\n", 1)
+    assert first.startswith("error: new is false [refuted]") and "counterexample: x = 1/2" in first
+    assert rest.splitlines()[:8:2] == [f"note: {grade} is false [erratum: {grade}]" for grade in Severity]
+    assert rest.splitlines()[1] == "  Fails below 1. See theorem-1-corrected."
+    assert "1 finding.\nRecorded errata in 4 results: 1 false, 1 constant, 1 edge-case, 1 misprint." in rest
 
 
 def test_an_erratum_that_no_longer_holds_is_pointed_out():
     text = shown(replace(THEOREM, steps=(replace(PROVED, erratum="Was wrong."),)))
-    assert "erratum NOT CONFIRMED: Was wrong." in text
-    assert "Failed: 1 result." in text
+    assert text.startswith("error: step (6) of theorem-1 is recorded as false, but is proved [erratum-not-confirmed]")
+    assert "erratum: Was wrong." in text and "1 finding." in text
+
+
+@pytest.mark.parametrize("strict", [False, True])
+@pytest.mark.parametrize("source", ["paper", "paper.tex"])
+def test_whatever_fails_the_run_has_a_diagnostic(source, strict):
+    diagnose = Diagnoser(strict)
+    verdicts = [verdict for verdict in Verdict if verdict != Verdict.DEFINITION]
+    for whole, first, second in product(verdicts, repeat=3):
+        steps = (replace(PROVED, verdict=first), replace(OPEN, verdict=second))
+        result = Result(id="lemma-1", source=source, kind="lemma", verdict=whole, statement=FALSE, steps=steps)
+        if worst([whole, verdict_of_proof(steps)]) == whole and result.fails(strict):
+            assert any(found.level != "note" for found in diagnose(result)), (whole, first, second)
 
 
 def test_an_empty_report_says_so():
@@ -217,7 +263,7 @@ def display(*steps):
 )
 def test_what_fails_the_whole_run_is_said_first(last, notice):
     results = display(PROVED if last.is_missing_file else OPEN), replace(display(last), id="line-9")
-    assert shown(*results).splitlines()[:2] == [notice, "paper.tex"]
+    assert shown(*results).splitlines()[0] == notice
     assert as_json(*results)["notices"] == [notice]
     assert Report(results).exit_status() == 1
     assert all(notice in export(Report(results), format=format) for format in ("latex", "html"))
@@ -227,7 +273,7 @@ def test_every_report_shows_premises_and_the_evidence_for_a_slip():
     holds = replace(PROVED, verdict=Verdict.HOLDS_IF, provided=("n is a positive integer", "its sums exist"))
     slip = replace(REFUTED, verdict=Verdict.SUSPECT, reason="one sign mends it", suggestion="swap it", erratum=None)
     report = Report((display(holds, slip),))
-    for text in (str(report), export(report, format="latex"), export(report, format="html")):
+    for text in (shown(*report.results, verbose=True), export(report, format="latex"), export(report, format="html")):
         assert all(part in text for part in ("holds-if", *holds.provided, "suspect", slip.reason, slip.suggestion))
     assert as_json(*report.results)["results"][0]["steps"][0]["provided"] == list(holds.provided)
 
@@ -242,8 +288,8 @@ def test_colour_is_for_terminals_that_want_it(monkeypatch):
 def test_a_users_text_stays_text():
     text = "[bold]:smile:[/oops]\x1b[2J\u202e\nproved"
     step = Step(verdict=Verdict.UNREAD, text=text, reason=text, equation=text, file=text, by=text)
-    report = shown(Result(id=text, source=text, title=text + "!", verdict=Verdict.UNREAD, steps=(step,)))
-    assert report.count(r"[bold]:smile:[/oops]\x1b[2J\u202e proved") == 8
+    report = shown(Result(id=text, source=text, title=text + "!", verdict=Verdict.UNREAD, steps=(step,)), verbose=True)
+    assert report.count(r"[bold]:smile:[/oops]\x1b[2J\u202e proved") >= 12
     assert "\x1b" not in report
 
 

@@ -12,23 +12,10 @@ from derivations.audit.results import Result, Verdict
 from derivations.audit.targets import collection, collection_names
 from derivations.kernel.terms import Term, subterms
 from derivations.models.vocabulary.words import word_of
-from derivations.reports.digests import LONG_REPORT, assumed, counted, finding, terms_of
+from derivations.reports.digests import LONG_REPORT, MEANINGS, assumed, counted, finding, terms_of
 from derivations.reports.export.blocks import Inline, Key, Reference, Strong, Table, series
 from derivations.reports.report import Report
 
-MEANINGS = {
-    Verdict.REFUTED: "there is an exact counterexample",
-    Verdict.VACUOUS: "its hypotheses contradict each other",
-    Verdict.SUSPECT: "it fails at an exact point, and is probably a slip",
-    Verdict.GAP: "its proof has a false step, or leans on one; it may still be true",
-    Verdict.UNREAD: "the notation was not understood, so nothing was checked",
-    Verdict.NEEDS_FACT: "it does not follow from what was read",
-    Verdict.OPEN: "neither a proof nor a counterexample was found",
-    Verdict.HOLDS_IF: "the kernel proved it from what was read and from the premises that are listed",
-    Verdict.CITED: "it is taken on trust from its source",
-    Verdict.PROVED: "the kernel checked every step, assuming only the cited facts that are listed",
-    Verdict.DEFINITION: "there is nothing to prove",
-}
 # Red is false, amber undecided, blue trusted and green proved.
 COLOURS = {
     Verdict.REFUTED: "B3261E",
@@ -141,7 +128,8 @@ class Catalogue:
     def tables(self, source: str) -> Iterator[Table]:
         """Of its verdicts. In a long audit, what is wrong comes first."""
         results = self.sources[source]
-        wrong = [self._finding_row(result, note) for result in results if (note := finding(result)) is not None]
+        graded = sorted(results, key=lambda result: result.severity.rank if result.severity else -result.fails() or inf)
+        wrong = [self._finding_row(result, note) for result in graded if (note := finding(result)) is not None]
         if wrong and len(results) > LONG_REPORT:
             yield Table(("Result", "Verdict", "What is wrong", "Correction"), wrong)
         yield Table(("Result", "Verdict", "Title", "Steps"), [_table_row(r, self.keeps_numbers) for r in results])
@@ -149,7 +137,8 @@ class Catalogue:
     def _finding_row(self, result: Result, note: str) -> list[list[Inline]]:
         repair = self.find(result.corrected, result)
         correction: list[Inline] = [Reference(key_of(repair)), ": ", repair.verdict] if repair else []
-        return [[Reference(key_of(result))], [result.verdict], [cut_short(note, _LONGEST_TITLE)], correction]
+        grade: list[Inline] = [Strong(f"{result.severity.capitalize()}: ")] if result.severity else []
+        return [[Reference(key_of(result))], [result.verdict], [*grade, cut_short(note, _LONGEST_TITLE)], correction]
 
     def words(self) -> list[Term]:
         """One use of each word of the models' vocabulary, in alphabetical order."""

@@ -33,7 +33,13 @@ def errata(outline: Outline, of_steps: bool) -> Iterator[Block]:
         ]
         yield Erratum(part, [column for column in columns if column[1]])
         if part.erratum:
-            yield Paragraph([Strong("Erratum."), " " + as_sentence(part.erratum)], is_aside=True)
+            yield Paragraph(
+                [
+                    Strong(f"Erratum ({part.severity})." if part.severity else "Erratum."),
+                    " " + as_sentence(part.erratum),
+                ],
+                is_aside=True,
+            )
     for part in result.steps if of_steps else [result]:
         if part.erratum is not None and part.verdict != Verdict.REFUTED:
             yield Paragraph([Strong("A recorded erratum was not confirmed."), f" {part.erratum}"], is_aside=True)

@@ -231,6 +231,7 @@ def printed_54(lemma: Any) -> Any:
         alone=True,
         eq=54,
         erratum="Co-coercivity needs Θ to have an interior. On a segment, the gradient may turn away from it.",
+        severity="edge-case",
         model=models.segment,
     )
     return lemma.step(coercive, by=lemma.step(anywhere, given=_sample, by=step))
@@ -364,6 +365,7 @@ lemma_44.step(
     given=[_constants, beta > _turn, beta < 2 / L],
     alone=True,
     erratum="In the second case the larger is βL − 1. The rate that is drawn from it is right.",
+    severity="misprint",
 )
 lemma_44.qed(by=[printed_54(lemma_44), descends])
 lemma_44_corrected = lemma_44.corrected(
@@ -413,6 +415,7 @@ lemma_45.step(
     given=[a <= _point, _point <= b, beta > 0, beta <= 1],
     alone=True,
     erratum="The update has no projection, so it can leave Θ. Here l(u, θ) = (θ − u)²/2 and Θ = [a, b].",
+    severity="false",
 )
 lemma_45.step(
     Indicator(Abs(_point - _u) > eps) <= 2 * exp(-n * eps**2 / sigma),
@@ -420,6 +423,7 @@ lemma_45.step(
     alone=True,
     by="(a)",
     erratum="Hoeffding's inequality needs the gradient at θ* to have mean 0. Here θ* is an end of Θ = [a, b].",
+    severity="edge-case",
     model=Model(a=0, b=1, u=-1, theta=0, epsilon="1/2", sigma=1, n=4),
 )
 _as_drawn = {pick[m]: _drawn[m]}

@@ -127,6 +127,7 @@ theorem_42 = Lemma(
     eq=40,
     bound=2 * radius(delta),
     erratum="θ̂ depends on the sample, so the bound must pay for the size of Θ.",
+    severity="false",
     model=models.memorising,
     uses=variants.theorem_21,
 )
@@ -163,6 +164,7 @@ theorem_42.step(
     alone=True,
     eq=47,
     erratum="Two events of probability 1 − δ hold together only with probability 1 − 2δ.",
+    severity="constant",
     model=Model(
         E_43=Observed(models.four_outcomes, [0, 1, 1, 1], 0),
         E_46=Observed(models.four_outcomes, [1, 0, 1, 1], 0),

@@ -237,6 +237,7 @@ for _number, _arm, _count, _event, _model in (
         given=_counts,
         eq=_number,
         erratum="This is Theorem 13 as printed. The denominator needs 2RΓ + span r.",
+        severity="constant",
         model=_model,
     )
 _shifted = sqrt(L * log(t)) - A / sqrt(s)

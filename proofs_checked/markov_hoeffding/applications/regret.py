@@ -284,6 +284,7 @@ theorem_54 = Lemma(
     shows=regret <= _bound,
     eq=75,
     erratum="The condition on L of Lemma 53 is missing, and so is η_M > η_{M+1}.",
+    severity="edge-case",
     model=models.greedy,
     uses=[lemma_51, lemma_53],
 )

@@ -78,7 +78,7 @@ from proofs_checked.markov_hoeffding.notation import (
     y,
     z,
 )
-from proofs_checked.markov_hoeffding.wasserstein import corollary_40, unshifted
+from proofs_checked.markov_hoeffding.wasserstein import R, corollary_40, spanless, unshifted
 
 W, BL = w.lipschitz_ball(metric), w.bounded_lipschitz_ball(metric)
 D, _coefficient, _from_zero = Symbol("diam"), Random("alpha_hat"), (k, 0, oo)
@@ -241,6 +241,7 @@ lemma_46 = Lemma(
     given=[_sgd, w.unique_invariant(P, pi), alpha > 0, alpha < 1],
     shows=[w.concentrable_with_start(W, P), Eq(_gamma_w, Sup(_start, x) * alpha**2 / (1 - alpha))],
     erratum="The proof gives an upper bound, and its series starts with 1 + α, not with α².",
+    severity="constant",
     model=_small,
     uses=[lemma_43, lemma_45],
 )
@@ -347,32 +348,35 @@ _same = shifting.step(Eq(Sum(g(X[k]), _steps) - m * mean(pi, g), m * _miss(f)), 
 shifting.qed(by=[_same, rule("probability_monotone", *(side.args[0] for side in shifting.shows[0].args))])
 
 _bounded = [D > 0, ForAll([x, y], (distance(x, y) >= 0) & (distance(x, y) <= D))]
-one_coordinate = Lemma(
-    "theorem-48-one-coordinate",
-    given=[_converges, _bounded, lipschitz(f, 1), t >= 0],
-    shows=Pr(Abs(_miss(f)) > t) <= 2 * gaussian_tail(m * t, m * _width**2),
+
+
+def _one_coordinate(id: str, given: Any, variance: Any, tail: Lemma, signs: Any, **values: Any) -> Lemma:
+    """A tail bound for the chain's sums, applied to a coordinate once it is centred."""
+    proof = Lemma(
+        id,
+        given=[_converges, _bounded, given, lipschitz(f, 1), t >= 0],
+        shows=Pr(Abs(_miss(f)) > t) <= 2 * gaussian_tail(m * t, variance),
+    )
+    inside = within(f, a, a + D)
+    centre = proof.use(centring(M=_stretch), given=inside)
+    shifted = proof.step(
+        Eq(mean(pi, _centred), mean(pi, f) - a - D / 2),
+        by=textbook.linear(mu=pi, a=1, b=-1, c=a + D / 2, g=w.constant(a + D / 2)),
+    )
+    signed = proof.step([signs, m * t >= 0], given=[given, D > 0, Gamma >= 0, m >= 1, t >= 0], alone=True)
+    used = [shifting(g=_centred, c=a + D / 2), tail(F=BL, f=_centred, M=_stretch, n=m, t=m * t, **values)]
+    bounded = proof.step(proof.shows[0], given=inside, by=[centre, shifted, signed, used])
+    least, narrow = Inf(f(x), x), proof.step(spread(f, D), by=proof.step(f(x) - f(y) <= D))
+    low = proof.use(martingale_bound.infimum({martingale_bound.psi(x): f(x)}, A=D), by=narrow)
+    proof.qed(by=[low, proof.step(within(f, least, least + D), by=low), bounded(a=least)])
+    return proof
+
+
+one_coordinate = _one_coordinate("theorem-48-one-coordinate", [], m * _width**2, unshifted, _width > 0, span_f=D)
+_large = [D >= 2, R >= D * Gamma, R > 0]
+one_wide_coordinate = _one_coordinate(
+    "theorem-48-one-wide-coordinate", _large, (m + 1) * R**2, spanless, R >= 2 * _stretch * Gamma
 )
-_proof, _inside = one_coordinate, within(f, a, a + D)
-_centre = _proof.use(centring(M=_stretch), given=_inside)
-_mean = _proof.step(
-    Eq(mean(pi, _centred), mean(pi, f) - a - D / 2),
-    by=textbook.linear(mu=pi, a=1, b=-1, c=a + D / 2, g=w.constant(a + D / 2)),
-)
-_signs = _proof.step([_width > 0, m * t >= 0], given=[D > 0, Gamma >= 0, m >= 1, t >= 0], alone=True)
-_tail = _proof.step(
-    _proof.shows[0],
-    given=_inside,
-    by=[
-        _centre,
-        _mean,
-        _signs,
-        shifting(g=_centred, c=a + D / 2),
-        unshifted(F=BL, f=_centred, M=_stretch, span_f=D, n=m, t=m * t),
-    ],
-)
-_least, _spread = Inf(f(x), x), _proof.step(spread(f, D), by=_proof.step(f(x) - f(y) <= D))
-_low = _proof.use(martingale_bound.infimum({martingale_bound.psi(x): f(x)}, A=D), by=_spread)
-_proof.qed(by=[_low, _proof.step(within(f, _least, _least + D), by=_low), _tail(a=_least)])
 
 v = IndexedBase("v")
 _one_norm = Sum(Abs(v[i]), axes)
@@ -404,7 +408,9 @@ theorem_48 = Lemma(
     shows=Pr(error < eps) >= 1 - delta,
     eq=55,
     bound=_printed,
-    erratum="The quadratic for m is solved wrongly, and ‖f_i‖_BL is not at most the diameter.",
+    erratum="The quadratic for m is solved wrongly, and ‖f_i‖_BL is not at most the diameter. "
+    "For a diameter of 2 or more, it is true as printed.",
+    severity="edge-case",
     model=_example,
     uses=[corollary_40, corollary_47, norms],
 )
@@ -447,12 +453,14 @@ theorem_48.step(
     given=[_numbers, m >= _root],
     alone=True,
     erratum="The constant coefficient of the quadratic is 2B², not 2B.",
+    severity="constant",
 )
 theorem_48.step(
     m >= _root,
     given=[_numbers, m >= d**2 / (4 * eps**2) * _log * B**2],
     alone=True,
     erratum="The root is near −b/a, which is at least twice the value in (55).",
+    severity="constant",
 )
 
 _enough = d**2 * _width**2 * _log / (2 * eps**2)
@@ -492,6 +500,42 @@ _all = _together.step(
 _then = _together.step(Surely(Implies(_within, _close)), by=_together.use(all_small({v[i]: _misses[i]}), given=_within))
 _together.qed(by=[_all, _then, rule("probability_monotone", _within, _close)])
 _proof.qed(by=[_each, _together({_misses[i]: _miss(f_(i))})])
+
+_wide = Lemma(
+    "theorem-48-wide-coordinates",
+    given=[euclidean, _bounded, _converges, _large, _level, m >= d**2 * R**2 * _log / eps**2],
+    shows=Pr(error <= eps) >= 1 - delta,
+)
+_pairs = _wide.use(coordinates(j=i), given=_axis)
+_solved = _wide.step(
+    2 * gaussian_tail(m * eps / d, (m + 1) * R**2) <= delta / d,
+    given=[_level, d >= 1, m >= 1, R > 0, m >= d**2 * R**2 * _log / eps**2],
+    alone=True,
+    by=[have(2 * m * eps**2 / (d * R) ** 2 >= 2 * _log), have(2 * m**2 * eps**2 / ((m + 1) * (d * R) ** 2) >= _log)],
+)
+_each = _wide.step(
+    Pr(Abs(_miss(f_(i))) > eps / d) <= delta / d,
+    given=_axis,
+    by=[_pairs, _solved, one_wide_coordinate(f=f_(i), t=eps / d)],
+)
+_wide.qed(by=[_each, _together({_misses[i]: _miss(f_(i))})])
+
+large_diameter = Lemma(
+    "theorem-48-large-diameter",
+    title="Theorem 48 holds as printed where the diameter is at least 2",
+    given=[euclidean, _bounded, D >= 2, _converges, _level, m >= _printed],
+    shows=theorem_48.shows,
+    bound=_printed,
+)
+# A little of the room in (55) makes the inequality on the error strict.
+_reach, _less = D * (4 * Gamma + 1) / 4, eps * (4 * Gamma + 1) / (4 * Gamma + 2)
+_room = large_diameter.step(
+    [_reach >= D * Gamma, _reach > 0, _less > 0, _less < eps, m >= d**2 * _reach**2 * _log / _less**2],
+    given=[D >= 2, Gamma >= 0, d >= 1, _level, m >= _printed],
+    alone=True,
+)
+_near = large_diameter.use(_wide(R=_reach, epsilon=_less), by=_room)
+large_diameter.qed(by=[_near, _room, rule("probability_monotone", error <= _less, error < eps)])
 
 _P, _pi, _T = w.Kernel.function("P"), w.Law.function("pi"), w.State.random("T_hat")
 _batches = (k, 1, oo)

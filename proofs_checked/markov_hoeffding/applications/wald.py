@@ -161,6 +161,7 @@ lemma_51 = Lemma(
     given=[_arm, w.has_drift(P, mu), _stopped],
     shows=[Eq(earned - eta * E(tau), _ends), ForAll(x, Eq(g_at(x) - act(P, 1, solution)(x), f(x) - eta))],
     erratum="The sum lacks its expectation, and g solves another equation.",
+    severity="misprint",
     model=_sticky,
 )
 lemma_51.step(
@@ -179,6 +180,7 @@ lemma_51.step(
     alone=True,
     eq=[59, 60],
     erratum="φ⁻¹ is convex, so Jensen's inequality goes the other way. Here φ(v) = √(1 + v) − 1 and W = φ⁻¹∘V.",
+    severity="false",
     model=_slow,
 )
 lemma_51.step(
@@ -187,6 +189,7 @@ lemma_51.step(
     alone=True,
     eq=61,
     erratum="For the same φ, f = V and a fixed time: π(V) can exceed φ⁻¹(b).",
+    severity="false",
     model=_slow,
 )
 
