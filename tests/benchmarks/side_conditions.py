@@ -23,7 +23,7 @@ from _pytest.runner import runtestprotocol
 
 from derivations.kernel import calculus, facts, rules, terms
 
-HELPERS = {"probability": "_Space", "sums": "_Fold", "integrals": "_Integral", "limits": "_Limit"}
+HELPERS = {"probability": "Space", "sums": "_Fold", "integrals": "_Integral", "limits": "_Limit"}
 FAILED = 7  # an exit status that no crash gives
 HERE = Path(__file__).parent
 TESTS = [
@@ -66,7 +66,7 @@ def conditions(node, function):
         yield from ((premise, "TRUE") for premise in premises(node.value))
     elif isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "shadowed":
         yield from ((part, "False") for part in ast.walk(node) if called(part) == "mentions")
-    if name in ("_Space", "_Fold", "_index", "fresh", "_require_new"):
+    if name in ("Space", "_Fold", "_index", "fresh", "_require_new"):
         yield from ((a, "*()" if isinstance(a, ast.Starred) else "TRUE") for a in node.args[name != "_index" :])
     for part in skipped:
         for inner in ast.walk(part):

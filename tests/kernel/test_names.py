@@ -58,7 +58,7 @@ def arguments(d, name):
                 args[-1] = make("sum", k, nested(d), 1, limit) if p == "total" else make("sup", k, nested(d), k < limit)
     for place, a in enumerate(args):
         own = var(f"u{place}", INTEGER)  # so that each argument has a variable that the others lack
-        if a.op in ("sum", "product") and name != "sum_swap":
+        if a.op in ("sum", "product") and name not in ("sum_swap", "independent_events"):
             args[place] = make(a.op, a.args[0], a.args[1] * own, *a.args[2:])
         elif a.op == "num" and parameters[place] not in LITERAL:
             args[place] = a + d.choice([own, own, k])
