@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
+from derivations.kernel.arrays.forms import PROBE, rows
 from derivations.kernel.operators import OPERATORS
+from derivations.kernel.sorts import SINGLE
 from derivations.kernel.terms import (
     HALF,
     INTEGER,
@@ -16,6 +18,7 @@ from derivations.kernel.terms import (
     Term,
     add,
     body_at,
+    is_array,
     is_number,
     make,
     mentions,
@@ -28,6 +31,7 @@ from derivations.kernel.terms import (
 _LOGIC, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(7)
 _NAMES = {"sum": "Sum", "product": "Product", "integral": "Integral"}
 _NAMES |= {op: row.text[0] for op, row in OPERATORS.items() if row.text}
+_ORDERS = {"loewner": "⪯", "strict_loewner": "≺", "entries_le": "<="}
 _SIDES = {"limit": "", "right_limit": ", '+'", "left_limit": ", '-'"}
 _DECIMAL = re.compile(r"(?<![\w.])(?=\d*[.eE])\d{0,40}(?:\.\d{1,40})?(?<=\d)(?:[eE][-+]?\d{1,3})?(?![\w.])", re.ASCII)
 
@@ -59,7 +63,14 @@ def unnegated(term: Term) -> Term | None:
     if term.op in ("mul", "div") and (head := unnegated(term.args[0])):
         factors = term.args[1:] if head is ONE and term.op == "mul" and term.args[1:] else (head, *term.args[1:])
         return Term(term.op, factors) if len(factors) > 1 else factors[0]
+    if term.op == "scaled" and (head := unnegated(term.left)):
+        return term.right if head is ONE else head * term.right
     return None
+
+
+def is_probe(term: Term) -> bool:
+    """The variable of an `entrywise`, which is not shown: a sum of arrays is written as any other."""
+    return term.op == "var" and term.data.name.startswith(PROBE)
 
 
 def pieces(term: Term) -> list[tuple[Term, Term]]:
@@ -118,7 +129,7 @@ def _shown(term: Term) -> tuple[str, int]:
             return op, _ATOM
         case "-oo":
             return op, _PRODUCT
-        case "add":
+        case "add" | "plus":
             text = _inside(args[0], _SUM)
             for arg in args[1:]:
                 positive = unnegated(arg)
@@ -126,10 +137,12 @@ def _shown(term: Term) -> tuple[str, int]:
             return text, _SUM
         case "div" if found := on_an_event(term):
             return ("E[{} | {}]" if is_number(found[0]) else "P({} | {})").format(*map(show, found)), _ATOM
+        case "scaled" | "times":
+            return "*".join(_inside(a, _PRODUCT if not unnegated(a) else _SIGN) for a in args), _PRODUCT
         case "mul" | "div":
             sign = "*" if op == "mul" else "/"
             return sign.join([_inside(args[0], _PRODUCT), *(_inside(a, _SIGN) for a in args[1:])]), _PRODUCT
-        case "pow":
+        case "pow" | "matrix_power":
             if args[1] is HALF:
                 return f"sqrt({show(args[0])})", _ATOM
             return f"{_inside(args[0], _ATOM)}**{_inside(args[1], _ATOM)}", _POWER
@@ -162,11 +175,25 @@ def _shown(term: Term) -> tuple[str, int]:
             return f"indicator({show(args[0])})", _ATOM
         case "if":
             return f"Piecewise({', '.join(f'({show(value)}, {show(test)})' for value, test in pieces(term))})", _ATOM
+        case "entrywise":
+            return _shown(term.body)
+        case "inner" if is_probe(args[1]):
+            return _shown(args[0])
+        case "trace" if args[0].sort.parts == (SINGLE, SINGLE):
+            return _shown(args[0])
+        case "identity" | "zeros":
+            return "I" if op == "identity" else "0", _ATOM
+        case "ones" | "basis" | "dimension":
+            return f"{op}({', '.join([rows(args[0]), *map(show, args[1:])])})", _ATOM
+        case "transpose":
+            return f"{_inside(args[0], _ATOM)}.T", _ATOM
+        case "inverse":
+            return f"{_inside(args[0], _ATOM)}**(-1)", _POWER
         case "call":
             # A random variable is written without its outcome, as in a paper.
             listed = ", ".join(show(a) for a in args if a.sort != "outcome")
             return term.data.name + (f"({listed})" if listed else ""), _ATOM
-    if not is_number(term):
+    if not is_number(term) and not is_array(term):
         return _shown_formula(term)
     return f"{_NAMES.get(op, op)}({', '.join(map(show, args))})", _ATOM
 
@@ -191,6 +218,8 @@ def _shown_formula(formula: Term) -> tuple[str, int]:
     if op in RELATIONS:
         return f"{show(args[0])} {op} {show(args[1])}", _RELATION
     match op:
+        case "loewner" | "strict_loewner" | "entries_le":
+            return f"{show(args[0])} {_ORDERS[op]} {show(args[1])}", _RELATION
         case "and" | "or" if not args:
             return str(op == "and"), _ATOM
         case "and" if _is_chain(args):

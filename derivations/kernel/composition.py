@@ -15,7 +15,7 @@ from derivations.kernel.claims import Claim, Goal, RejectedError, meaning
 from derivations.kernel.definedness import is_integer, plainly_integer
 from derivations.kernel.definitions import Recursion, symbols_of
 from derivations.kernel.facts.probability import within
-from derivations.kernel.sorts import sort_of
+from derivations.kernel.sorts import SINGLE, sort_of
 from derivations.kernel.terms import (
     ALGEBRA,
     BINDERS,
@@ -87,6 +87,8 @@ class Instance:
             REAL,
             INTEGER,
             *special,
+            SINGLE,
+            *(s for s in self.sorts if sort_of(s).kind == "matrix"),
             *(s for t in meant for part in (t, *t.args) for s in part.sort.within()),
         }
         if any(s.opaque for s in self.values) or kept & set(self.sorts) or special & {*self.sorts.values()}:
@@ -114,6 +116,8 @@ class Instance:
             return bound.get(term, term)
         if term.op in BINDERS:
             return self._binder(term, bound)
+        if term.op == "identity":
+            return Term(term.op, (), str(self._sort(term.data)))
         args = tuple([self.of(a, bound) for a in term.args])
         if not isinstance(term.data, Symbol):
             return self._rebuilt(term, args)

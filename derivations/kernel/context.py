@@ -8,6 +8,8 @@ from functools import lru_cache, reduce
 from typing import TypeAlias, TypeVar
 
 from derivations.kernel import polynomials as poly
+from derivations.kernel.arrays import forms
+from derivations.kernel.arrays.measures import is_array_relation
 from derivations.kernel.definedness import plainly_integer
 from derivations.kernel.enclosures import OutOfReachError
 from derivations.kernel.intervals import (
@@ -32,6 +34,7 @@ from derivations.kernel.terms import (
     Term,
     body_at,
     is_comparison,
+    make,
     mentions,
     subterms,
     variables,
@@ -84,6 +87,7 @@ class Context(Normaliser):
         self.truths, self.absurd, self._polys, self._entered = {}, False, {}, {}
         self.given: tuple[Term, ...] | None = None  # unknown under a binder
         self.universals: list[Term] = []
+        self.rules, self._words = {}, {}
         self._insides: dict[tuple[object, ...], Context] = {}
 
     def copy(self, without: Term | None = None) -> Context:
@@ -95,6 +99,7 @@ class Context(Normaliser):
         other.truths = _clear_of(without, self.truths)
         other.universals = [u for u in self.universals if without not in u.free]
         other.gaps = [g for g in self.gaps if not (without and any(mentions(a, without) for a in poly.atoms(g[0])))]
+        other.rules = {w: new for w, new in self.rules.items() if not any(mentions(t, without) for t in (*w, new) if without)}
         return other
 
     def reader_of(self, binder: Term) -> Context:
@@ -123,7 +128,7 @@ class Context(Normaliser):
                 # One with a binder would be read again under each later one's, at exponential cost.
                 inner.universals += [] if universal.body.has_binder else [universal]
             inner.universals += [universal for universal in universals if universal.body.has_binder]
-            inner._forget_answers()
+            inner.forget_answers()
             self._insides[key] = inner
         return self._insides[key]
 
@@ -131,11 +136,11 @@ class Context(Normaliser):
         with suppress(OutOfReachError):  # too large to read, so it is not used
             self._learn(formula)
         self.truths[formula] = None
-        self._forget_answers()
+        self.forget_answers()
 
-    def _forget_answers(self) -> None:
+    def forget_answers(self) -> None:
         self._polys, self._factored, self._factor_signs, self._insides = {}, {}, {}, {}
-        self._entered = {}
+        self._entered, self._words = {}, {}
         self.forget_ranges(lambda term: term.has_binder)
 
     def _learn(self, formula: Term) -> None:
@@ -156,6 +161,17 @@ class Context(Normaliser):
             self._learn(normal)
         else:
             self.truths[normal] = None
+            if is_array_relation(formula):
+                self._learn_of_arrays(op, *args)
+
+    def _learn_of_arrays(self, op: str, left: Term, right: Term) -> None:
+        if op == "==":
+            self.learn_equation(left, right)
+            self.learn_equation(forms.transpose(left), forms.transpose(right))
+        elif op in ("loewner", "strict_loewner"):
+            self.learn(forms.symmetric(gap := right - left))
+            self.truths |= dict.fromkeys(self.formula(make(order, left, right)) for order in (op, "loewner"))
+            self.learn(make(">=" if op == "loewner" else ">", forms.det(gap), 0))
 
     def _learn_signs(self, p: Poly, signs: int) -> None:
         scale, factors = self.factor(p)

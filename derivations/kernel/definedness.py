@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from derivations.kernel.arrays.forms import DOMAINS
 from derivations.kernel.operators import OPERATORS
 from derivations.kernel.terms import (
     FALSE,
@@ -43,7 +44,7 @@ def defined(term: Term) -> Term:
         case "if":
             test, then, otherwise = args
             return all_of(defined(test), _when(test, defined(then)), _when(negation(test), defined(otherwise)))
-        case "forall" | "exists" | "probability":
+        case "forall" | "exists" | "probability" | "entrywise":
             return _everywhere(term.variable, TRUE, defined(term.body))
         case "expect":
             return all_of(_everywhere(term.variable, TRUE, defined(term.body)), make("converges", term))
@@ -118,4 +119,6 @@ def _domain(term: Term) -> Term:
         return OPERATORS[term.op].domain(*term.args)
     if term.op in LEVELS:
         return all_of(*(is_integer(term.args[k]) for k in LEVELS[term.op] if is_number(term.args[k])))
+    if term.op in DOMAINS:
+        return DOMAINS[term.op](*term.args)
     return is_integer(term.index) if term.op == "entry" else TRUE

@@ -9,7 +9,9 @@ from math import factorial
 from flint import arb, fmpq
 
 from derivations.kernel import polynomials as poly
-from derivations.kernel.algebra import Algebra
+from derivations.kernel.arrays.forms import PROBE
+from derivations.kernel.arrays.measures import Measures, is_array_relation
+from derivations.kernel.arrays.words import array_of
 from derivations.kernel.definedness import plainly_integer
 from derivations.kernel.enclosures import Evaluator
 from derivations.kernel.intervals import EVERYTHING, NEGATIVE, NOUGHT, OF_SIGNS, POSITIVE, SIGNS_OF, Interval, around
@@ -18,6 +20,7 @@ from derivations.kernel.operators.rows import natural, nothing
 from derivations.kernel.polynomials import UNIT, Monomial, Poly, Shared, monomial_term, term_of
 from derivations.kernel.precision import precision
 from derivations.kernel.terms import (
+    ARRAY_SIGNATURES,
     BINDERS,
     CALCULUS,
     FALSE,
@@ -37,6 +40,7 @@ from derivations.kernel.terms import (
     fresh,
     implies,
     in_range,
+    is_array,
     is_comparison,
     is_infinite,
     is_number,
@@ -57,7 +61,7 @@ MOST_EVALUATED = 2000
 _BOUND_NAMES = {INTEGER: "i", OUTCOME: "ω"}
 
 
-class Normaliser(Algebra):
+class Normaliser(Measures):
     truths: dict[Term, None]  # formulas, as given and in normal form
     absurd: bool  # the hypotheses contradict each other
     _polys: dict[Term, Poly]
@@ -89,12 +93,16 @@ class Normaliser(Algebra):
             return term_of(min(self.cancelled(self.poly(term)), self.poly(term), key=len))
         if term.op in ("generated", "joined"):
             return self._closed(term)
+        if is_array(term):
+            return array_of(self.words(term), term)
         return self.formula(term) if term.sort == FORMULA else rebuilt(term, map(self.normal, term.args))
 
     def _poly(self, term: Term) -> Poly:
         op, args = term.op, term.args
         if op in BINDERS:
             return self._binder(term)
+        if op in ARRAY_SIGNATURES:
+            return self.measure(term)
         match op:
             case "add":
                 return poly.plus(*map(self.poly, args))
@@ -221,7 +229,8 @@ class Normaliser(Algebra):
 
     def _enter(self, binder: Term) -> tuple[Term, Normaliser]:
         old, scope = binder.variable, BINDERS[binder.op]
-        new = fresh(var(_BOUND_NAMES.get(old.sort, "v")), binder, sort=old.sort)
+        name = PROBE if binder.op == "entrywise" else _BOUND_NAMES.get(old.sort, "v")
+        new = fresh(var(name), binder, sort=old.sort)
         limits = [self.normal(a) for a in binder.args[scope:]]
         binder = rebuilt(binder, [*(substitute(a, {old: new}) for a in binder.args[:scope]), *limits])
         return binder, self.inside(new, self._guard(binder), binder.body)
@@ -334,6 +343,8 @@ class Normaliser(Algebra):
             if op in ("<", "<=") or (op in ("==", "!=") and gap[poly.leading(gap)] < 0):
                 op, gap = op.replace("<", ">"), poly.scaled(gap, -1)
             return make(op, term_of(gap), ZERO)
+        if is_array_relation(formula):
+            return self.compared(formula)
         match op:
             case "and" | "or":
                 neutral, join = (TRUE, all_of) if op == "and" else (FALSE, any_of)

@@ -8,6 +8,7 @@ from functools import partial, reduce
 
 from flint import arb, fmpq
 
+from derivations.kernel.arrays.forms import NORMS
 from derivations.kernel.enclosures import OPERATIONS, Number, OutOfReachError
 from derivations.kernel.intervals import (
     BOTTOM,
@@ -69,6 +70,8 @@ class Ranges:
         op = term.op
         if op in BINDERS:
             return self.binder_range(term)
+        if op in (*NORMS, "weighted_norm", "dimension"):
+            return Interval(fmpq(op == "dimension"), TOP, False, True)
         if op not in OPERATORS:
             return point(term.data) if op == "num" else self._choice_range(term) if op == "if" else EVERYTHING
         row, parts = OPERATORS[op], [self.range(a) for a in term.args]

@@ -21,6 +21,7 @@ from derivations.kernel.terms import (
     body_at,
     conjuncts,
     eq,
+    is_array,
     is_number,
     mentions,
     negation,
@@ -166,8 +167,8 @@ def obtain(goal: Goal, existential: Term, variable: Term) -> list[Goal]:
 
 @rule
 def define(goal: Goal, variable: Term, value: Term) -> list[Goal]:
-    """Name a number by a new real variable."""
-    _require(variable.sort == REAL, "the variable is not real")
+    """Name a number by a new real variable, or an array by one of its shape."""
+    _require(variable.sort == REAL or is_array(variable), "the variable is not real")
     _require_new(variable, value, goal.shows, *goal.given)
     return [goal.assuming(eq(variable, value))]
 

@@ -59,3 +59,10 @@ INTEGER: str = sort_of("integer")
 OUTCOME: str = sort_of("outcome")
 ALGEBRA: str = sort_of("σ-algebra")
 FORMULA: str = sort_of("formula")
+
+SINGLE = "1"  # the one dimension that has a fixed size. Any other name stands for some positive integer
+
+
+def matrix(rows: str, columns: str = SINGLE) -> Sort:
+    """A vector is a matrix of one column."""
+    return compound("matrix", rows, columns)

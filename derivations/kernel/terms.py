@@ -42,7 +42,7 @@ from derivations.kernel.sorts import FORMULA as FORMULA
 from derivations.kernel.sorts import INTEGER as INTEGER
 from derivations.kernel.sorts import OUTCOME as OUTCOME
 from derivations.kernel.sorts import REAL as REAL
-from derivations.kernel.sorts import Sort, sort_of
+from derivations.kernel.sorts import Sort, matrix, sort_of
 
 UNARY = ("exp", "log", "abs", "floor", "ceiling", "factorial", "sinh", "cosh", "tanh", "sin", "cos")
 RELATIONS = ("<=", "<", ">=", ">", "==", "!=")
@@ -64,6 +64,29 @@ class Signature(NamedTuple):
     scope: int = 0
 
 
+_ANY, _SQUARE, _COLUMN = matrix("?r", "?c"), matrix("?r", "?r"), matrix("?r")
+# Vectors and matrices. The `data` of an identity is its dimension, and other constants take their shapes from one.
+ARRAY_SIGNATURES: dict[str, Signature] = {
+    "identity": Signature({}),
+    "zeros": Signature({"left": _SQUARE, "right": matrix("?c", "?c")}, _ANY),
+    "ones": Signature({"argument": _SQUARE}, _COLUMN),
+    "basis": Signature({"argument": _SQUARE, "index": REAL}, _COLUMN),
+    "dimension": Signature({"argument": _SQUARE}, INTEGER),
+    "plus": Signature({"left": _ANY, "right": _ANY}, _ANY),
+    "scaled": Signature({"left": REAL, "right": _ANY}, _ANY),
+    "times": Signature({"left": matrix("?r", "?m"), "right": matrix("?m", "?c")}, _ANY),
+    "transpose": Signature({"argument": _ANY}, matrix("?c", "?r")),
+    "inverse": Signature({"argument": _SQUARE}, _SQUARE),
+    "matrix_power": Signature({"base": _SQUARE, "exponent": REAL}, _SQUARE),
+    "entrywise": Signature({"variable": _ANY, "body": REAL}, _ANY, 2),
+    "inner": Signature({"left": _ANY, "right": _ANY}),
+    **dict.fromkeys(("trace", "det", "largest_eigenvalue", "smallest_eigenvalue"), Signature({"argument": _SQUARE})),
+    **dict.fromkeys(("norm", "max_norm", "operator_norm"), Signature({"argument": _ANY})),
+    **dict.fromkeys(("p_norm", "any_norm", "dual_norm", "induced_norm"), Signature({"argument": _ANY, "index": REAL})),
+    "weighted_norm": Signature({"argument": _COLUMN, "weight": _SQUARE}),
+    **dict.fromkeys(("loewner", "strict_loewner"), Signature({"left": _SQUARE, "right": _SQUARE}, FORMULA)),
+    "entries_le": Signature({"left": _ANY, "right": _ANY}, FORMULA),
+}
 # The forms of the language. The table of operators adds the functions of numbers.
 SIGNATURES: dict[str, Signature] = {
     **dict.fromkeys(("num", "var", "pi"), Signature({})),
@@ -96,6 +119,7 @@ SIGNATURES: dict[str, Signature] = {
     "mutual": Signature({"variable": "?a", "body": ALGEBRA, "condition": FORMULA}, FORMULA, 3),
     # A series converges, a supremum is finite, any other binder's value exists. `t < oo` says only that t is defined.
     **dict.fromkeys(("integer", "converges", "finite"), Signature({"argument": REAL}, FORMULA)),
+    **ARRAY_SIGNATURES,
 }
 BINDERS = {op: signature.scope for op, signature in SIGNATURES.items() if signature.scope}
 
@@ -136,12 +160,13 @@ def _part(name: str) -> Any:
 class Term:
     """A term or a formula. `data` is the rational of a `num`, and the `Symbol` of a `var`, `entry` or `call`."""
 
-    __slots__ = ("__weakref__", "args", "data", "free", "has_binder", "is_plain", "op", "rank", "size", "sort")
+    __slots__ = ("__weakref__", "args", "data", "free", "has_array", "has_binder", "is_plain", "op", "rank", "size", "sort")
     op: str
     args: tuple[Term, ...]
     data: Any
     sort: Sort
     free: frozenset[Term]  # a variable is not in its own set, which would keep it alive: see `variables`
+    has_array: bool
     has_binder: bool
     is_plain: bool  # made of symbols, rationals, sums and products alone, so that no hypothesis can simplify it
     size: int
@@ -188,7 +213,7 @@ class Term:
         return show(self)
 
     def __add__(self, other: Operand) -> Term:
-        return Term("add", (self, lift(other)))
+        return Term("plus" if is_array(self) else "add", (self, lift(other)))
 
     def __radd__(self, other: Operand) -> Term:
         return lift(other) + self
@@ -205,19 +230,22 @@ class Term:
         return lift(other) - self
 
     def __mul__(self, other: Operand) -> Term:
-        return Term("mul", (self, lift(other)))
+        other = lift(other)
+        if is_array(self):
+            return Term("times", (self, other)) if is_array(other) else other * self
+        return Term("scaled" if is_array(other) else "mul", (self, other))
 
     def __rmul__(self, other: Operand) -> Term:
         return lift(other) * self
 
     def __truediv__(self, other: Operand) -> Term:
-        return Term("div", (self, lift(other)))
+        return 1 / lift(other) * self if is_array(self) else Term("div", (self, lift(other)))
 
     def __rtruediv__(self, other: Operand) -> Term:
         return lift(other) / self
 
     def __pow__(self, other: Operand) -> Term:
-        return Term("pow", (self, lift(other)))
+        return Term("matrix_power" if is_array(self) else "pow", (self, lift(other)))
 
     def __rpow__(self, other: Operand) -> Term:
         return lift(other) ** self
@@ -253,6 +281,10 @@ def variables(term: Term) -> frozenset[Term]:
     return frozenset((term,)) if term.op == "var" else term.free
 
 
+def is_array(term: Term) -> bool:
+    return term.sort.kind == "matrix" and len(term.sort.parts) == 2
+
+
 def _build(op: str, args: tuple[Term, ...], data: Any) -> Term:
     sort = _checked_sort(op, args, data)
     term: Term = object.__new__(_Draft)
@@ -261,7 +293,8 @@ def _build(op: str, args: tuple[Term, ...], data: Any) -> Term:
     free = variables(args[0]) if len(args) == 1 else _NOTHING.union(*map(variables, args[scope:]))
     term.free = free | _NOTHING.union(*map(variables, args[:scope])) - {args[0]} if scope else free
     term.has_binder = scope > 0 or True in [a.has_binder for a in args]
-    term.is_plain = op in _PLAIN and term.sort != FORMULA and False not in [a.is_plain for a in args]
+    term.has_array = is_array(term) or True in [a.has_array for a in args]
+    term.is_plain = op in _PLAIN and sort != FORMULA and not term.has_array and False not in [a.is_plain for a in args]
     term.size = 1 + sum([a.size for a in args])
     term.rank = (term.size, hash((crc32(f"{op}{data}".encode()), *[a.rank[1] for a in args])))
     term.__class__ = Term
@@ -271,6 +304,8 @@ def _build(op: str, args: tuple[Term, ...], data: Any) -> Term:
 def _checked_sort(op: str, args: tuple[Term, ...], data: Any) -> Sort:
     """Terms also come from certificates, so the rules may rely on nothing that is not checked here."""
     takes, gives, scope = SIGNATURES[op]
+    if op == "identity" and not args and type(data) is str and matrix(data, data).parts == (data, data):
+        return matrix(data, data)
     kinds = [REAL if a.sort == INTEGER else a.sort for a in args]
     expected = list(takes.values()) if takes is not None else ["?"] * len(args) if op == "call" else [gives] * len(args)
     if op in ("sum", "product") and "oo" in kinds:
@@ -301,7 +336,7 @@ def _is_allowed(op: str, args: tuple[Term, ...], data: Any) -> bool:
     match op:
         case "var" | "entry" | "call":
             return bool(data.sort != "oo")
-        case "add" | "mul" | "min" | "max":
+        case "add" | "mul" | "min" | "max" | "identity":
             return bool(args)
         case "==" | "!=":
             return args[0].sort != FORMULA

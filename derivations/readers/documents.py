@@ -36,7 +36,8 @@ def read_document(path: Path) -> Theory:
     assertions, record = read_prose(outline)
     trees = list(dict.fromkeys(record.trees))
     habits, is_chancy = Habits(trees), any(_CHANCE.search(e.text) for e in outline if isinstance(e, Sentence))
-    uses = Uses(Grouper(Calls(Scope(), habits, [tree], is_chancy), Choices())(tree) for tree in trees)
+    grouped = (Grouper(Calls(Scope(), habits, [tree], is_chancy), Choices())(tree) for tree in trees)
+    uses = Uses(grouped, text=" ".join(event.text for event in outline if isinstance(event, Sentence)))
     document = Document(habits, uses, record.conditions, is_chancy, Quoter(manuscript.sources))
     return Theory(tuple(_displays(assertions, document, str(path))))
 

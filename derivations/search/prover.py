@@ -10,7 +10,7 @@ from derivations.kernel.claims import Claim, Goal, RejectedError
 from derivations.kernel.precision import precision
 from derivations.kernel.proofs import Proof
 from derivations.kernel.terms import FALSE, OUTCOME, conjuncts, var
-from derivations.search import analysis, probability
+from derivations.search import analysis, arrays, probability
 from derivations.search.analysis import open_ends
 from derivations.search.engine import Line, OutOfWorkError, Row, Search, prune
 from derivations.search.hints import Hint
@@ -40,6 +40,7 @@ DEEPEST = 6
 
 TACTICS = [
     Row(0, logic.connectives, is_gamble=False),
+    *arrays.EARLY,
     *probability.EARLY,
     Row(0, application.application),
     Row(0, hypotheses.prepare, is_gamble=False),
@@ -48,6 +49,7 @@ TACTICS = [
     *probability.TACTICS,
     Row(0, reductions.plain_logs, is_gamble=False),
     Row(0, smt.plainly),
+    *arrays.TACTICS,
     Row(0, logic.choose, is_gamble=False),
     Row(1, series.convergence, is_gamble=False),
     Row(1, naming.carried_along),

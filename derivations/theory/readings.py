@@ -41,9 +41,6 @@ class Meaning(Enum):
     """What a standard operation comes to in one dimension, where each of its values is one that it can really have."""
 
     ITSELF = auto()
-    PRODUCT = auto()
-    RECIPROCAL = auto()
-    POWER = auto()
     ONE = auto()
     SIZE = auto()  # of a set
     MEMBER = auto()  # of a set, by its number

@@ -7,6 +7,7 @@ A fact is a function from terms to a formula that holds for all values of its va
 from derivations.kernel.facts import (
     algebras,
     analysis,
+    arrays,
     elementary,
     integrals,
     limits,
@@ -21,6 +22,7 @@ __all__ = [
     "FACTS",
     "algebras",
     "analysis",
+    "arrays",
     "elementary",
     "fact",
     "integrals",

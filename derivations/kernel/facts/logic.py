@@ -5,6 +5,8 @@ from derivations.kernel.definedness import is_integer
 from derivations.kernel.facts.table import fact, parts
 from derivations.kernel.operators import OPERATORS
 from derivations.kernel.terms import (
+    ARRAY_SIGNATURES,
+    BINDERS,
     FORMULA,
     INTEGER,
     REAL,
@@ -64,7 +66,7 @@ def elimination(goal: Term, known: Term, scale: Term, weight: Term) -> Term:
 @fact
 def congruence(left: Term, right: Term) -> Term:
     """One function or predicate agrees with itself at equal arguments."""
-    args = parts(left, "entry", "call", *OPERATORS)
+    args = parts(left, "entry", "call", *OPERATORS, *ARRAY_SIGNATURES.keys() - BINDERS.keys())
     if (left.op, left.data) != (right.op, right.data):
         raise RejectedError("not the same function")
     same = all_of(*(eq(a, b) for a, b in zip(args, right.args, strict=True) if a is not b))

@@ -48,7 +48,8 @@ class Customs(NamedTuple):
         return {
             use.data: use
             for use in uses
-            if not self.scope.is_defined(self.names[use.data].key)
+            if terms.is_number(use)
+            and not self.scope.is_defined(self.names[use.data].key)
             and self.sorts.shape(self.names[use.data]) is Shape.NUMBER
             and not self.sorts.is_set(self.names[use.data])
         }

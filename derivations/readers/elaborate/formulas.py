@@ -33,7 +33,7 @@ from derivations.readers.math.tree import (
 )
 from derivations.readers.prose.sets import membership
 from derivations.readers.tex.tokens import UnreadError
-from derivations.theory.readings import Meaning, Part
+from derivations.theory.readings import Part
 
 LARGEST_TERM = 20_000
 _ROUNDING = {r"\lceil \rceil": "ceiling", r"\lfloor \rfloor": "floor"}
@@ -54,7 +54,7 @@ class Elaborator(Context):
             case Kind.NUMBER:
                 return Value(self.site(Part.NUMBER, node, rational(value_of(node.text))))
             case Kind.NAME:
-                return symbols.named(self, node)
+                return arrays.named(self, node) or symbols.named(self, node)
             case Kind.SUM | Kind.PRODUCT if filled := self.without_dots(node):
                 return filled
             case Kind.SUM | Kind.SIGNED:
@@ -81,9 +81,9 @@ class Elaborator(Context):
             case Kind.MARKED if node.text == "!":
                 return Value(make("factorial", self.site(Part.INDEX, parts[0], self.term(parts[0]))))
             case Kind.MARKED if node.text == "'" and (inner := self.value(parts[0])).shape is not Shape.NUMBER:
-                return arrays.transposed(self, inner)
+                return arrays.transposed(inner)
             case Kind.CALL:
-                return symbols.called(self, node)
+                return arrays.called(self, node) or symbols.called(self, node)
             case Kind.APPLIED:
                 return self.applied(*parts)
             case Kind.INTEGRAL:
@@ -92,6 +92,11 @@ class Elaborator(Context):
                 return calculus.derivative(self, *parts)
             case Kind.TABLE if node.text.endswith("cases"):
                 return self.cases(node)
+            case Kind.TABLE if constant := arrays.constant(self, node):
+                return constant
+            case Kind.INFIX if node.text == r"\otimes":
+                left, right = map(self.value, parts)
+                return arrays.outer(left, right) if left.shape is Shape.COLUMN is right.shape else self.unknown(node)
             case Kind.INFIX if {*node.signs} in ({r"\wedge"}, {r"\vee"}) and Kind.SUM not in (p.kind for p in parts):
                 return Value(make("min" if node.signs[0] == r"\wedge" else "max", *map(self.term, parts)))
         return self.unknown(node)
@@ -157,7 +162,7 @@ class Elaborator(Context):
         values = [self.factor(part) for part in node.parts]
         unsure = [p for p in map(core, node.parts) if p.kind is Kind.NAME and symbols.may_not_commute(self, p)]
         self.notes.commuted |= dict.fromkeys(name.text for name in unsure if len({*unsure}) > 1)
-        return arrays.product(self, values)
+        return arrays.product(values, is_dotted=r"\cdot" in node.text)
 
     def power(self, node: Node) -> Value:
         base, script = node.parts
@@ -175,7 +180,7 @@ class Elaborator(Context):
             return symbols.named(self, base, above=script)
         value = self.value(base)
         if is_transpose(script) or (script.is_a(Kind.NAME, "T") and value.shape is not Shape.NUMBER):
-            return arrays.transposed(self, value)
+            return arrays.transposed(value)
         if script.kind in (Kind.SYMBOL, Kind.LIST) or (
             script.is_a(Kind.NAME, "c") and not self.scope.is_known("c") and str(base)[:2].isupper()
         ):
@@ -257,11 +262,12 @@ class Elaborator(Context):
             )
             return Value(make("if", self.formula(event), 1, 0))
         self.notes.orders += operator is Operator.ORDER
+        if operator is Operator.TRACE and head is name and not name.parts:
+            return Value(arrays.of_a_matrix(name, self.term(operand)))
         inside = [fixed.term(part) for part in (*name.parts, *head.parts[1 : 2 * (head is not name)], operand)]
         if operator is Operator.DIVERGENCE:
             return Value(self.size(name.text, *inside))
-        means = Meaning.ITSELF if operator is Operator.TRACE and len(inside) == 1 else Meaning.UNKNOWN
-        return Value(self.operation(name.text, *inside, means=means))
+        return Value(self.operation(name.text, *inside))
 
     def cases(self, table: Node) -> Value:
         """Where no row applies, its value is unknown."""
@@ -329,6 +335,8 @@ class Elaborator(Context):
         values = [self.side(left), self.side(right)]
         if sign in COMPARISONS and INFINITY not in (*summands(left), *summands(right)):
             return make(COMPARISONS[sign], *values)
+        if self.sorts.has_matrices and (order := arrays.ordered(sign, *values)):
+            return order
         return self.operation("member" if sign == r"\in" else sign.lstrip("\\"), *values, sort=FORMULA)
 
     def side(self, node: Node) -> Term:

@@ -88,7 +88,7 @@ def differentiated(at: Context, prefix: Node, operand: Node) -> Value:
         or (below.kind is Kind.NAME and below.key in at.sorts.indices | at.bound.keys())
     )
     shape = Shape.NUMBER if is_entry else Shape.MATRIX if above else Shape.COLUMN
-    name, call = prefix.text[1:] + "_" * bool(below), core(unbracketed(operand))
+    name, call = prefix.text[1:] + "^" * bool(above) + "_" * bool(below), core(unbracketed(operand))
     if call is operand and call.kind is Kind.CALL and (function := core(call.parts[0])).kind is Kind.NAME:
         indices = [*function.parts, *call.parts[0].parts[1 : 2 * (function is not call.parts[0])]]
         return Value(

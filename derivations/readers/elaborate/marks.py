@@ -17,14 +17,14 @@ def shown_as(term: Term, shown: Term) -> Term:
     return terms.call(Symbol(_SHOWN, term.sort), term, shown)
 
 
-def _is_mark(term: Term) -> bool:
+def is_mark(term: Term) -> bool:
     return term.op == "call" and term.data.name.startswith("§")
 
 
 @lru_cache(maxsize=8192)
 def as_printed(term: Term) -> Term:
     """What it means, with a part for each part of the print."""
-    return as_printed(term.args[0]) if _is_mark(term) else terms.rebuilt(term, map(as_printed, term.args))
+    return as_printed(term.args[0]) if is_mark(term) else terms.rebuilt(term, map(as_printed, term.args))
 
 
 def meaning(term: Term) -> Term:
@@ -33,12 +33,12 @@ def meaning(term: Term) -> Term:
 
 @lru_cache(maxsize=8192)
 def shown(term: Term) -> Term:
-    return shown(term.args[-1]) if _is_mark(term) else with_rationals(terms.rebuilt(term, map(shown, term.args)))
+    return shown(term.args[-1]) if is_mark(term) else with_rationals(terms.rebuilt(term, map(shown, term.args)))
 
 
 def is_known_by_its_print(term: Term) -> bool:
     """Whether it is an unknown operation, function or family, which is best shown as the author wrote it."""
-    while _is_mark(term):
+    while is_mark(term):
         term = term.args[-1]
     has_arguments = any(argument.sort != terms.OUTCOME for argument in term.args)
     return term.op == "call" and term.data.opaque and has_arguments and term.data.name not in ("Sum", "Product")
@@ -54,7 +54,7 @@ class Marks:
 
     def found_in(self, term: Term, path: tuple[int, ...] = ()) -> list[tuple[Part, Node, tuple[int, ...]]]:
         """The sites, each with its path in `as_printed(term)`."""
-        if not _is_mark(term):
+        if not is_mark(term):
             return [site for k, arg in enumerate(term.args) for site in self.found_in(arg, (*path, k))]
         own = [] if term.data.name == _SHOWN else [(*self.sites[int(term.data.name.removeprefix(_SITE))], path)]
         return own + self.found_in(term.args[0], path)

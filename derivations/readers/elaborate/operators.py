@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from enum import Enum
 
+from derivations.kernel.terms import FORMULA, REAL, Symbol
 from derivations.readers.math.tree import Kind, Node, arguments, core
 
 
@@ -18,13 +19,51 @@ class Operator(Enum):
     INDICATOR = r"(bb|bf)1|bbI|Ind"
     ORDER = r"O|o|calO|Omega|Theta"
     DIVERGENCE = r"KL|kl|TV"
-    TRACE = r"[Tt]r|[Tt]race|det"
+    TRACE = r"[Tt]r|[Tt]race|det|logdet"
 
     @property
     def averages(self) -> bool:
         return self in (Operator.EXPECTATION, Operator.PROBABILITY, Operator.VARIANCE, Operator.COVARIANCE)
 
 
+class Operation(Enum):
+    """What is done to vectors and matrices, while their dimensions are not yet known."""
+
+    IDENTITY = "I"
+    ONES = "ones"
+    PRODUCT = "times"
+    TRANSPOSE = "transpose"
+    INVERSE = "inverse"
+    POWER = "matrix_power"
+    COORDINATE = "coordinate"
+    DIMENSION = "dimension"
+    TRACE = "tr"
+    DETERMINANT = "det"
+    LARGEST_EIGENVALUE = "lambda_max"
+    SMALLEST_EIGENVALUE = "lambda_min"
+    INNER = "inner"
+    OTHER_INNER = "inner_"
+    UNNAMED_NORM = "norm"
+    DUAL_NORM = "norm_star"
+    TWO_NORM = "norm_2"
+    P_NORM = "norm_p"
+    MAX_NORM = "norm_infty"
+    FROBENIUS_NORM = "norm_F"
+    OPERATOR_NORM = "norm_op"
+    WEIGHTED_NORM = "weighted_norm"
+    OTHER_NORM = "norm_"
+    LOEWNER = "loewner"
+    STRICT_LOEWNER = "strict_loewner"
+    ENTRIES = "entries_le"
+
+    @property
+    def symbol(self) -> Symbol:
+        """With a mark that no name in a document has."""
+        is_relation = self in (Operation.LOEWNER, Operation.STRICT_LOEWNER, Operation.ENTRIES)
+        return Symbol(f"{self.value}°", FORMULA if is_relation else REAL, opaque=True)
+
+
+OPERATIONS = {operation.symbol: operation for operation in Operation}
 _SPELLINGS = re.compile("|".join(f"(?P<{operator.name}>{operator.value})" for operator in Operator))
 _ALSO_NAMES = frozenset(("E", "P", "O", "o", "Omega", "Theta", "calE", "calO", "bfE", "bfP", "Exp", "bf1"))
 

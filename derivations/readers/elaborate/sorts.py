@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from functools import cached_property
 
 from derivations.readers.elaborate.operators import Operator, operator_of, stem
-from derivations.readers.elaborate.uses import Uses, quantities
+from derivations.readers.elaborate.uses import Uses, quantities, unprimed
 from derivations.readers.elaborate.variation import Variation
 from derivations.readers.math.names import EVERY
-from derivations.readers.math.tree import Kind, Node, core, index_keys, names_in, walk
+from derivations.readers.math.tree import Kind, Node, core, index_keys, names_in, number, walk
 from derivations.readers.prose.scopes import Scope
 
 _CONSTANT_CAPITALS = frozenset("CKLMNT")
@@ -34,14 +36,47 @@ class Sorts:
         self.random, self.presumed_fixed = self._chance()
 
     def _is_said_to_be_array(self, name: Node) -> bool:
-        is_bold = name.text.startswith("bf") or "vec" in name.text.split("_")
-        whole = self.scope[stem(name)].sort == "matrix" and len(name.parts) < 2 and not name.text[-2:].isdigit()
-        return self.scope[name.key].sort in ("vector", "matrix") or (is_bold and len(name.parts) < 2) or whole
+        return kind_of(self.scope, name) not in ("", "number")
+
+    @cached_property
+    def has_matrices(self) -> bool:
+        """Whether a capital that does not commute is surely a matrix, and no operator or random variable."""
+        names = names_in(*self.trees)
+        is_said = any(kind_of(self.scope, name) == "matrix" or self.is_transposed(name) for name in names)
+        return is_said or self.around.transposes > 0
+
+    @cached_property
+    def is_euclidean(self) -> bool:
+        """A norm with no subscript is so if the text says it, or if it stands with inner products and no other does."""
+        document, is_primed = self.document, any(map(self.is_transposed, names_in(self.trees[0])))
+        if self.around.has_dual_norm or (document.speaks_of_other_norms and not document.speaks_of_euclid):
+            return False
+        if document.speaks_of_other_norms or document.has_dual_norm:
+            return self.here.has_inner_products or is_primed
+        return document.speaks_of_euclid or self.around.has_inner_products or is_primed
+
+    @cached_property
+    def coordinates(self) -> dict[str, Node]:
+        """The families `x_i` that are summed from 1 to some n beside a vector `x`, each with that n."""
+        found, vectors = {}, {name.key for name in names_in(self.trees[0]) if name.key in self.here.arrays}
+        for total in (node for node in walk(self.trees[0]) if node.kind is Kind.APPLIED and node.parts[0].text == r"\sum"):
+            below, above = total.parts[0].parts
+            if below.is_a(Kind.RELATION, "=") and below.parts[1] == number(1) and above.kind is Kind.NAME:
+                entries = (name for name in names_in(total.parts[1]) if name.parts == below.parts[:1])
+                found |= {n.key: above for n in entries if n.text in vectors and n.key not in self.here.arrays}
+        return found
+
+    def is_transposed(self, name: Node) -> bool:
+        """Whether its prime is a transpose, as is the habit of some authors."""
+        is_habit = self.document.primes > self.document.transposes
+        return is_habit and name.text.endswith("'") and self.shape(unprimed(name)) is not Shape.NUMBER
 
     def shape(self, name: Node) -> Shape:
         key, binding = name.key, self.scope[name.key]
-        is_capital = stem(name).removeprefix("bf").removeprefix("cal")[:1].isupper()
+        is_capital = re.sub("^(bf|bb|cal|scr)", "", stem(name))[:1].isupper()
         array = Shape.MATRIX if binding.sort == "matrix" or (is_capital and binding.sort != "vector") else Shape.COLUMN
+        if key in self.coordinates:
+            return Shape.NUMBER
         if binding.is_pinned or binding.sort in ("real", "integer"):
             return array if binding.sort in ("vector", "matrix") else Shape.NUMBER
         if key in self.here.numbers and key not in self.here.arrays and not name.text.startswith("bf"):
@@ -122,6 +157,17 @@ class Sorts:
             return False
         is_capital = len(letter) == 1 and letter.isupper() and (letter not in _CONSTANT_CAPITALS or bool(name.parts))
         return not is_outside or (is_capital and not binding.is_number) or "hat" in name.text
+
+
+def kind_of(scope: Scope, name: Node) -> str:
+    """What the text says that it is: a `number`, a `vector` or a `matrix`; or an `array`, by its font."""
+    sort = scope[name.key].sort
+    if sort in ("real", "integer", "vector", "matrix"):
+        return sort if sort in ("vector", "matrix") else "number"
+    if len(name.parts) > 1:
+        return ""
+    is_bold = name.text.startswith("bf") or "vec" in name.text.split("_")
+    return "array" * (is_bold or (scope[stem(name)].sort == "matrix" and not name.text[-2:].isdigit()))
 
 
 def _is_average(node: Node) -> bool:

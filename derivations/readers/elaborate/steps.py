@@ -77,7 +77,7 @@ class Assembler:
             aside = aside or "it may be an update rule, and no claim"
         reading = Reading(
             Claim(given, shows),
-            Claim(tuple(map(said.displayed, given)), sort(shown(marked))),
+            Claim(tuple(map(said.displayed, given)), sort.counted(shown(marked))),
             presumed=presumed,
             customs=tuple(customs.premises()),
             domain=tuple(map(sort, notes.domain)),
@@ -89,8 +89,8 @@ class Assembler:
             assumable=tuple(said.assumable(shows)),
             alternatives=tuple(Premise(sort(formula), text) for text, formula in alternatives),
             operations=notes.operations,
-            editable=sort(as_printed(marked)),
-            sites=() if aside else tuple(self.document.quoter.sites(tree, notes.marks.found_in(marked))),
+            editable=as_printed(sort(marked)),
+            sites=() if aside else tuple(self.document.quoter.sites(tree, notes.marks.found_in(sort(marked)))),
             obstacle=obstacle or obstacles.unsaid(self.assertion.hedge.grounds),
             aside=aside,
             is_bare_algebra=self.assertion.is_chained and not self.assertion.hedge.has_reason,

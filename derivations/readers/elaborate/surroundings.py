@@ -39,7 +39,7 @@ class Surroundings:
 
     def displayed(self, formula: Term) -> Term:
         marked = (general.formula for general in self.stated.values() if self.term(general.formula) is formula)
-        return self.sort(shown(next(marked, formula)))
+        return self.sort.counted(shown(next(marked, formula)))
 
     def generals(self, facts: Sequence[Fact]) -> list[General]:
         read = filter(None, map(self.stated.get, facts))

@@ -14,7 +14,7 @@ from derivations.kernel.terms import INTEGER, REAL, Symbol, Term
 from derivations.readers.elaborate.calculus import differentiated
 from derivations.readers.elaborate.context import Context, Value
 from derivations.readers.elaborate.marks import meaning, shown_as
-from derivations.readers.elaborate.operators import is_transpose, stem
+from derivations.readers.elaborate.operators import is_transpose
 from derivations.readers.elaborate.sorts import Shape
 from derivations.readers.math.names import EULER, INDEX_LETTERS, spelling
 from derivations.readers.math.tree import (
@@ -31,7 +31,7 @@ from derivations.readers.math.tree import (
 )
 from derivations.readers.prose.scopes import Definition
 from derivations.readers.tex.tokens import UnreadError
-from derivations.theory.readings import Meaning, Part
+from derivations.theory.readings import Part
 
 DEEPEST_DEFINITION = 12
 _SMOOTH = frozenset(("var", "add", "mul", "div", "pow", "exp", "log", "sin", "cos", "sinh", "cosh", "tanh"))
@@ -92,8 +92,6 @@ def named(at: Context, name: Node, above: Node = BLANK) -> Value:
     if _is_pi(at, name) and not above:
         return Value(terms.PI)
     shape = at.sorts.shape(name)
-    if stem(name) in ("I", "bfI", "Id") and (at.sorts.here.has_array_notation or shape is Shape.MATRIX):
-        return Value(at.operation("identity", means=Meaning.ONE), Shape.MATRIX)
     indices = [_index(at, index) for index in (*name.parts, *[unbracketed(above)] * bool(above))]
     variable = at.sorts.variation.variable if name.key in at.sorts.variation.functions else None
     suffix = "_" * bool(name.parts) + "^" * bool(above) + "·" * bool(variable)

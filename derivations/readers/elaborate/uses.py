@@ -2,25 +2,35 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
 
 from derivations.readers.elaborate.operators import Operator, is_transpose, operator_of, stem
-from derivations.readers.math.names import INDEX_LETTERS
+from derivations.readers.math.names import INDEX_LETTERS, label
 from derivations.readers.math.notation import FUNCTIONS
 from derivations.readers.math.tree import Kind, Node, arguments, bound_by, core, names_in, number, summands, walk
 
 _OF_ARRAYS = (r"\lVert \rVert", r"\langle \rangle")
 _LOEWNER = frozenset((r"\succeq", r"\succ", r"\preceq", r"\prec"))
 
+_EUCLID = re.compile(r"\b(euclidean|l_?2)[ -](norm|length|distance)|\b(hilbert|inner[ -]product) space", re.IGNORECASE)
+_OTHER_NORMS = re.compile(
+    r"\b(any|arbitrary|general|some|dual|sup|supremum|max|maximum|infinity|uniform)[ -]norms?\b|\b(banach|normed) space",
+    re.IGNORECASE,
+)
+
 
 class Uses:
-    """Of grouped trees. `is_array` tells what is known to be a vector or a matrix in some other way."""
+    """Of grouped trees. `is_array` tells what is known to be an array in some other way, and `text` is the prose."""
 
-    def __init__(self, trees: Iterable[Node], is_array: Callable[[Node], bool] = lambda name: False) -> None:
+    def __init__(self, trees: Iterable[Node], is_array: Callable[[Node], bool] = lambda name: False, text: str = "") -> None:
         self.numbers, self.arrays, self.sets, self.random = set[str](), set[str](), set[str](), set[str]()
         self.iterates = set[str]()  # have an index for a superscript
         self.differentiated = set[str]()  # stand alone under a derivative, so they are functions
-        self.has_array_notation = False
+        self.has_array_notation = self.has_inner_products = self.has_dual_norm = False
+        self.transposes = self.primes = 0  # how often a transpose is written with a T, and as in X'X
+        self.speaks_of_euclid, self.speaks_of_other_norms = (bool(said.search(text)) for said in (_EUCLID, _OTHER_NORMS))
         self._is_array, alike = is_array, list[tuple[Node, ...]]()
         for node in (node for tree in trees for node in walk(tree)):
             self._note(node)
@@ -35,6 +45,7 @@ class Uses:
 
     def _note(self, node: Node) -> None:
         parts = node.parts
+        self._note_notation(node)
         if of_arrays := _array_operands(node):
             self.has_array_notation = True
             self.arrays.update(key for operand in of_arrays for key in _carriers(operand))
@@ -60,6 +71,21 @@ class Uses:
             self.differentiated.add(parts[2].key)
         elif node.kind is Kind.RELATION:
             self._note_relation(node)
+
+    def _note_notation(self, node: Node) -> None:
+        if node.kind is Kind.PRODUCT:
+            rows = sum(map(_may_be_transposed, node.parts[:-1]))
+            is_dotted = r"\cdot" in node.text and sum(map(self.is_array, node.parts)) > 1
+            self.transposes += rows
+            self.has_inner_products |= bool(rows) or is_dotted
+            for primed, other in pairwise(node.parts):
+                is_array = primed.text.startswith("bf") or not _is_small(primed)
+                if primed.kind is Kind.NAME and primed != other == unprimed(primed) and is_array:
+                    self.primes += 1
+                    self.arrays.add(other.key)
+        self.has_inner_products |= node.is_a(Kind.BRACKET, r"\langle \rangle") and len(arguments(node.parts[0])) == 2
+        is_norm = node.kind is Kind.INDEXED and node.parts[0].is_a(Kind.BRACKET, r"\lVert \rVert")
+        self.has_dual_norm |= is_norm and label(node.parts[1].tokens) == "star"
 
     def _note_relation(self, node: Node) -> None:
         left, right, sign = *node.parts[:2], node.signs[0]
@@ -89,10 +115,14 @@ class Uses:
         return node.kind is Kind.TABLE and node.text != "cases"
 
 
+def unprimed(name: Node) -> Node:
+    return Node(Kind.NAME, name.text.removesuffix("'"), name.parts)
+
+
 def _is_small(node: Node) -> bool:
     """Whether its letter is in lower case, as a vector's is."""
     names = names_in(node)
-    return not names or stem(names[0]).removeprefix("bf")[:1].islower()
+    return not names or re.sub("^(bf|bb|cal|scr)", "", stem(names[0]))[:1].islower()
 
 
 def _array_operands(node: Node) -> tuple[Node, ...]:

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 
 from flint import arb
 
+from derivations.kernel.arrays.coordinates import on_a_line
 from derivations.kernel.enclosures import UndefinedError, UnknownError
 from derivations.kernel.precision import precision
 from derivations.kernel.terms import FORMULA, INTEGER, OUTCOME, REAL, TRUE, Symbol, Term
@@ -43,12 +44,12 @@ class Sample(Values):
 
     def holds(self, formula: Term) -> bool | None:
         """None unless it is certain."""
-        truth = self._surely(tester(formula))
+        truth = self._surely(tester(on_a_line(formula)))
         return True if truth == YES else False if truth == NO else None
 
     def value(self, term: Term) -> arb | None:
         """None where it is undefined or uncertain."""
-        number: arb | None = self._surely(estimator(term))
+        number: arb | None = self._surely(estimator(on_a_line(term)))
         return number if number is not None and number.is_finite() else None
 
     def _surely(self, compiled: Callable[[Values], Any]) -> Any:
@@ -143,11 +144,11 @@ def _key(number: arb) -> int | float:
 
 
 class Space:
-    """The points that meet some hypotheses. They also give values to the variables of the extra terms."""
+    """The points, on a line, that meet some hypotheses. They also give values to the variables of the extra terms."""
 
     def __init__(self, given: Iterable[Term], extra_terms: Iterable[Term] = ()) -> None:
-        self.planner = Planner(given)
-        self.extra = [u for term in extra_terms for u in unknowns(term) if isinstance(u, Term)]
+        self.planner = Planner(map(on_a_line, given))
+        self.extra = [u for term in map(on_a_line, extra_terms) for u in unknowns(term) if isinstance(u, Term)]
         self.work = 0
         self._plans: dict[int, Plan] = {}
 

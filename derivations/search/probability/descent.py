@@ -128,6 +128,8 @@ class _Descent:
         line = Line(goal)
         if is_evident(goal):
             return EVIDENT
+        if goal.shows.has_array and not has_mean(goal.shows):
+            return self.search.prove(goal, 0)
         context, atoms = line.context, atoms_of(line.context, goal.shows, *smt.relevant(goal))
         for base in (a.base for a in atoms if a.op == "pow" and a.exponent.op != "num"):
             is_split = not {base > 0, base <= 0}.isdisjoint(goal.given)

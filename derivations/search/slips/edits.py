@@ -10,6 +10,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from derivations.kernel import terms
+from derivations.kernel.arrays.forms import inverse, is_square
 from derivations.kernel.terms import Term, num
 from derivations.rewriting import MIRRORED, with_rationals
 from derivations.theory.readings import Part, Site
@@ -86,7 +87,7 @@ def _sign(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
 
 
 def _constant(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
-    if site.part is Part.NUMBER:
+    if site.part is Part.NUMBER and part.op == "num":
         n = part.data
         for value in dict.fromkeys(
             (n + 1, n - 1, 2 * n, n / 2, n * n, fmpq(1), fmpq(2), n + 2, n - 2, 3 * n, 4 * n, n / 3, n / 4)
@@ -96,7 +97,7 @@ def _constant(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
 
 
 def _shift(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
-    if site.part is Part.INDEX or (site.part is Part.SYMBOL and part.sort == terms.INTEGER):
+    if (site.part is Part.INDEX and terms.is_number(part)) or (site.part is Part.SYMBOL and part.sort == terms.INTEGER):
         for step in (1, -1):
             if not (moved := _moved(with_rationals(part), site.text, step)).startswith(("+", "-")):
                 value = num(part.data + step) if part.op == "num" else part + step
@@ -113,7 +114,9 @@ def _moved(index: Term, text: str, step: int) -> str:
 
 def _power(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
     text = _grouped(site.text, for_power=True)
-    if site.part is Part.FACTOR:
+    if terms.is_array(part):
+        yield from [(inverse(part), f"{text}^{{-1}}")] if site.part is Part.SYMBOL and is_square(part) else []
+    elif site.part is Part.FACTOR:
         yield part**2, f"{text}^2"
         yield terms.sqrt(part), rf"\sqrt{{{site.text}}}"
         yield 1 / part, f"{text}^{{-1}}"
@@ -131,7 +134,7 @@ def _scale(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
 
 def _complement(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
     """Of a probability."""
-    if site.part is Part.SYMBOL and re.match(r"(p|q|\\delta)(?![a-zA-Z])", site.text):
+    if site.part is Part.SYMBOL and terms.is_number(part) and re.match(r"(p|q|\\delta)(?![a-zA-Z])", site.text):
         yield 1 - part, _script(site, f"(1 - {site.text})")
 
 
@@ -143,6 +146,8 @@ def _swap(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
 
 def _may_be_confused(*parts: Term) -> bool:
     """Not if one is random and the other is not, or one is the other's average: some fact then relates them."""
+    if len({part.sort if terms.is_array(part) else terms.REAL for part in parts}) > 1:
+        return False
     is_random = {any(argument.sort == terms.OUTCOME for argument in part.args) for part in parts}
     first, second = sorted(p.data.name.rstrip("_") if isinstance(p.data, terms.Symbol) else "" for p in parts)
     return len(is_random) == 1 and second != first + "_bar"
@@ -151,7 +156,7 @@ def _may_be_confused(*parts: Term) -> bool:
 def _symbolic_factor(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
     if site.part is Part.TERM:
         sign, rest = _signed(site.text)
-        for other, text in ((other, text) for other, text in symbols.items() if "(" not in text):
+        for other, text in ((other, text) for other, text in symbols.items() if "(" not in text and terms.is_number(other)):
             yield other * part, f"{sign} {text} {rest}".strip()
             if part.op != "mul" or other not in part.args:  # a factor that is dropped is most often bounded by 1
                 yield part / other, rf"{sign} \frac{{{rest}}}{{{text}}}".strip()

@@ -1,7 +1,7 @@
 """A claim on unknown functions, sums and averages, cut down to one on a few plain numbers.
 
-Each count gets a small value, each sum is written out, chance is one of three outcomes, and vectors have one
-dimension. Each value of an unknown function is then a variable of its own, and the kernel confirms a point of that.
+Each count gets a small value, each sum is written out, chance is one of three outcomes, and a vector has one
+coordinate unless they are summed. Each value of an unknown function is then a variable of its own, and the kernel confirms a point of that.
 A hypothesis on every index is met only at those in sight, so `refuted` also asks for `is_finite`. Both alarms trust
 this file, as they trust a finite model.
 """
@@ -16,6 +16,8 @@ from typing import TypeAlias
 from flint import fmpq
 
 from derivations.kernel import terms
+from derivations.kernel.arrays.coordinates import Coordinates
+from derivations.kernel.arrays.forms import rows
 from derivations.kernel.claims import Claim
 from derivations.kernel.context import context_of
 from derivations.kernel.terms import CALCULUS, FORMULA, INFINITY, INTEGER, OUTCOME, REAL, TRUE, Symbol, Term, make, num
@@ -46,6 +48,13 @@ def is_finite(claim: Claim) -> bool:
     return all(t.op == "entry" for index, body in said for t in terms.subterms(body) if index in t.args)
 
 
+def _sizes(counts: Mapping[Term, Term], formulas: Iterable[Term]) -> dict[str, int]:
+    """A vector whose coordinates are summed has as many as the sum has terms."""
+    sums = (t for t in terms.subterms(*formulas) if t.op == "sum" and t.has_array and t.high in counts)
+    picked = ((unit, total) for total in sums for unit in terms.subterms(total) if unit.op == "basis")
+    return {rows(unit): int(counts[total.high].data.p) for unit, total in picked if unit.index is total.variable}
+
+
 class Instance:
     """`counts` has the values of the variables in limits and indices. `size` is the number of members of a set."""
 
@@ -53,6 +62,8 @@ class Instance:
         self, counts: Mapping[Term, Term], operations: Mapping[Symbol, Meaning], size: int, formulas: Iterable[Term]
     ) -> None:
         self.counts, self.operations, self.size = counts, operations, size
+        self.written_out = Coordinates(_sizes(counts, formulas := list(formulas)))
+        formulas = [*map(self.written_out, formulas)]
         self.values: dict[tuple[Symbol, tuple[Term, ...]], Term] = {}  # of the unknowns, at their arguments
         self.symbols: dict[Term, Symbol] = {}  # for each new variable, the claim's own symbol
         self.has_sets = False
@@ -77,7 +88,7 @@ class Instance:
 
     def of(self, term: Term) -> Term:
         self._work = 0
-        return self._of(term, ())
+        return self._of(self.written_out(term), ())
 
     def distinct(self, variables: Collection[Term]) -> list[Term]:
         """That a function has two values only at two different arguments."""
@@ -147,12 +158,6 @@ class Instance:
         match self.operations.get(symbol):
             case Meaning.ITSELF:
                 return args[0]
-            case Meaning.PRODUCT:
-                return terms.mul(args)
-            case Meaning.RECIPROCAL:
-                return 1 / args[0]
-            case Meaning.POWER:
-                return args[0] ** args[1]
             case Meaning.ONE:
                 return terms.ONE
             case Meaning.SIZE:

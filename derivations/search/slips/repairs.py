@@ -9,6 +9,7 @@ from itertools import islice
 from flint import fmpq
 
 from derivations.kernel import terms
+from derivations.kernel.arrays.coordinates import on_a_line
 from derivations.kernel.terms import BINDERS, CALCULUS, OUTCOME, IllFormedError, Term
 from derivations.rewriting import with_rationals
 from derivations.search.slips.edits import Change, Edit, edits
@@ -67,10 +68,10 @@ def _has_strangers(points: Points) -> bool:
 
 def _is_telling(points: Points, edit: Edit, shows: Term) -> bool:
     """An inequality is easily made true, so its edit has to make it tight, or mend what fails everywhere."""
-    relation = _relation(shows)
-    if not terms.is_comparison(relation) or _says_nothing(_relation(points.shows), relation):
+    relation, (printed, edited) = _relation(shows), (_relation(on_a_line(f)) for f in (points.shows, shows))
+    if not terms.is_comparison(edited) or _says_nothing(printed, edited):
         return False
-    if _idle_parts(shows) > _idle_parts(points.shows) or _copies_a_side(_relation(points.shows), relation):
+    if _idle_parts(edited) > _idle_parts(printed) or _copies_a_side(printed, edited):
         return False
     is_alike, is_hopeless = has_same_quantities(points.shows), points.failures == 1
     if edit.change is Change.RELATION:
@@ -178,12 +179,12 @@ def _depth(term: Term) -> int:
 
 
 def has_same_quantities(shows: Term) -> bool:
-    relation = _relation(shows)
+    relation = _relation(on_a_line(shows))
     return terms.is_comparison(relation) and quantities(relation.args[0]) == quantities(relation.args[1])
 
 
 def is_plain_algebra(points: Points) -> bool:
     """Its two sides are formulas in the same quantities, and it fails wherever it is tried."""
-    shows = points.shows
+    shows = on_a_line(points.shows)
     is_rich = terms.is_comparison(shows) and all(side.op in _ALGEBRA for side in shows.args)
     return is_rich and points.reading.is_bare_algebra and points.failures == 1 and has_same_quantities(shows)
