@@ -27,7 +27,12 @@ def customary(reading: Reading, shows: Term) -> list[Premise]:
     domain = [c for c in terms.conjuncts(*reading.domain, defined(shows)) if not is_evident(goal.showing(c))]
     domain = [c for c in domain if _may_be_presumed(c, shows)]
     premises = [*reading.customs, *(Premise(condition, _worded(condition)) for condition in domain)]
-    return [p for p in dict.fromkeys(premises) if {*p.formula.args} != {*shows.args} or not terms.is_comparison(shows)]
+    return [p for p in dict.fromkeys(premises) if not _is_between(p.formula, shows)]
+
+
+def _is_between(formula: Term, shows: Term) -> bool:
+    """Whether it relates the two sides of the step."""
+    return formula.op in terms.RELATIONS and shows.op in terms.RELATIONS and {*formula.args} == {*shows.args}
 
 
 def _may_be_presumed(condition: Term, shows: Term) -> bool:

@@ -159,7 +159,7 @@ def _carriers(node: Node) -> Iterator[str]:
             yield from (key for part in node.parts for key in _carriers(part))
         case Kind.BRACKET if node.text in ("( )", "[ ]", "{ }"):
             yield from _carriers(node.parts[0])
-        case Kind.FRACTION | Kind.CALL | Kind.POWER | Kind.MARKED:
+        case Kind.FRACTION | Kind.CALL | Kind.POWER | Kind.MARKED | Kind.GIVEN:
             yield from _carriers(node.parts[0])
         case Kind.APPLIED if node.parts[0].text == r"\sum" or operator_of(node.parts[0]) is Operator.EXPECTATION:
             yield from _carriers(node.parts[1])

@@ -46,9 +46,11 @@ def edits(whole: Term, sites: Sequence[Site]) -> Iterator[Edit]:
     sites = sorted(sites, key=lambda site: (-site.path[0] if site.path else 0, len(site.path)))
     named = {part_at(whole, site.path): site.text for site in sites if site.part is Part.SYMBOL}
     symbols = dict(list(named.items())[:_MOST_SYMBOLS])
+    factors = {part_at(whole, site.path): site.text for site in sites if site.part is Part.FACTOR}
+    powers = {part: text for part, text in factors.items() if part.op == "pow" and part.base in symbols}
     for change in (_sign, _constant, _shift, _scale, _power, _complement, _swap, _symbolic_factor):
         for site in sites:
-            for new, text in change(site, part_at(whole, site.path), symbols):
+            for new, text in change(site, part_at(whole, site.path), symbols | powers if change is _symbolic_factor else symbols):
                 old, whole_text = site.before + site.text + site.after, site.before + text + site.after
                 is_of_a_name = change is _swap or (change is _shift and _is_in_a_name(whole, site.path))
                 kind = Change.NAME if is_of_a_name else Change.SIGN if change is _sign else Change.SIZE
