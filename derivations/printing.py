@@ -70,7 +70,7 @@ def unnegated(term: Term) -> Term | None:
 
 def is_probe(term: Term) -> bool:
     """The variable of an `entrywise`, which is not shown: a sum of arrays is written as any other."""
-    return term.op == "var" and term.data.name.startswith(PROBE)
+    return term.op in ("var", "call") and term.data.name.startswith(PROBE)
 
 
 def pieces(term: Term) -> list[tuple[Term, Term]]:

@@ -99,7 +99,9 @@ class Context(Normaliser):
         other.truths = _clear_of(without, self.truths)
         other.universals = [u for u in self.universals if without not in u.free]
         other.gaps = [g for g in self.gaps if not (without and any(mentions(a, without) for a in poly.atoms(g[0])))]
-        other.rules = {w: new for w, new in self.rules.items() if not any(mentions(t, without) for t in (*w, new) if without)}
+        other.rules = {
+            w: new for w, new in self.rules.items() if not any(mentions(t, without) for t in (*w, new) if without)
+        }
         return other
 
     def reader_of(self, binder: Term) -> Context:

@@ -160,7 +160,19 @@ def _part(name: str) -> Any:
 class Term:
     """A term or a formula. `data` is the rational of a `num`, and the `Symbol` of a `var`, `entry` or `call`."""
 
-    __slots__ = ("__weakref__", "args", "data", "free", "has_array", "has_binder", "is_plain", "op", "rank", "size", "sort")
+    __slots__ = (
+        "__weakref__",
+        "args",
+        "data",
+        "free",
+        "has_array",
+        "has_binder",
+        "is_plain",
+        "op",
+        "rank",
+        "size",
+        "sort",
+    )
     op: str
     args: tuple[Term, ...]
     data: Any

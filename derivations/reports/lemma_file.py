@@ -68,8 +68,9 @@ def _without_chance(term: Term, bound: tuple[Term, ...] = ()) -> Term:
     """With an opaque quantity, named by its text, for each average and whatever else a lemma file cannot say yet."""
     if term.op == "forall" and term.args[0].sort == OUTCOME:
         return _without_chance(term.args[1], bound)
-    if term.op not in _WRITTEN or (term.op == "call" and any(arg.sort == FORMULA for arg in term.args)):
-        symbol, args = Symbol(show(term), opaque=True), [v for v in bound if v in term.free]
+    has_other_parts = any(terms.is_array(arg) or (term.op == "call" and arg.sort == FORMULA) for arg in term.args)
+    if term.op not in _WRITTEN or has_other_parts:
+        symbol, args = Symbol(show(term), opaque=True), [v for v in bound if v in term.free and not terms.is_array(v)]
     elif term.op == "call":
         symbol = term.data._replace(sort=INTEGER if term.sort == INTEGER else REAL)
         args = [_without_chance(arg, bound) for arg in term.args if arg.sort != OUTCOME]

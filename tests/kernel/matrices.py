@@ -1,6 +1,6 @@
 """Random arrays and terms on them, and their meaning written again on mpmath, with none of the kernel's code."""
 
-from itertools import product
+from itertools import pairwise, product
 from random import Random
 
 import mpmath
@@ -221,7 +221,7 @@ class World:
             return list(CHANCES) if v.sort == OUTCOME else [mpf(k) for k in range(5)]
         sides = (part for part in _parts(quantified.body) if part.op == "times" and part.right is v)
         found = [self(part.left, scope) for part in sides if forms.is_square(part.left) and v not in part.left.free]
-        bases = [spectrum(a)[1] for a in (*found, *(b - a for a, b in zip(found, found[1:], strict=False)))]
+        bases = [spectrum(a)[1] for a in (*found, *(b - a for a, b in pairwise(found)))]
         return [*self.units(v), *(basis[:, k] for basis in bases for k in range(basis.cols))]
 
 

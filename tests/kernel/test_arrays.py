@@ -57,7 +57,15 @@ def ordered(d):
 
 def coordinates(d):
     a, b = pair(d)
-    return [d.one(inner(a, b), make("trace", d.square()), d.measure(a, "p_norm", "max_norm"), make("entries_le", a, b), forms.basis("d", d.one(i, s)))]
+    return [
+        d.one(
+            inner(a, b),
+            make("trace", d.square()),
+            d.measure(a, "p_norm", "max_norm"),
+            make("entries_le", a, b),
+            forms.basis("d", d.one(i, s)),
+        )
+    ]
 
 
 def symmetric_or_not(d):
@@ -136,7 +144,9 @@ def test_powers_and_inverses_side_by_side():
 
 def test_coordinates_have_the_same_value():
     def trial(draw):
-        term = draw.one(draw.number, draw.number, lambda: make(draw.choice(["loewner", "strict_loewner"]), *ordered(draw)))
+        term = draw.one(
+            draw.number, draw.number, lambda: make(draw.choice(["loewner", "strict_loewner"]), *ordered(draw))
+        )
         term = draw.one(term, term, make(draw.choice(["largest_eigenvalue", "smallest_eigenvalue"]), draw.positive()))
         parts, written = list(subterms(term)), Coordinates(draw.world.sizes)
         if any(t.op in ("call", "entry", "any_norm", "dual_norm", "induced_norm") for t in parts):

@@ -62,7 +62,10 @@ middle = inverse(C) + X * inverse(A) * V
 
 TRUE = {
     "expansion": ([], eq(norm(x - s * g) ** 2, norm(x) ** 2 - 2 * s * inner(g, x) + s**2 * norm(g) ** 2)),
-    "three points": ([s > 0], eq(inner(x - y, x - z) / s, (norm(x - z) ** 2 + norm(x - y) ** 2 - norm(y - z) ** 2) / (2 * s))),
+    "three points": (
+        [s > 0],
+        eq(inner(x - y, x - z) / s, (norm(x - z) ** 2 + norm(x - y) ** 2 - norm(y - z) ** 2) / (2 * s)),
+    ),
     "homogeneity": ([s > 0], eq(some(x / s - y / s), some(y - x) / s)),
     "update": ([eq(y, x - s * g)], eq(inner(g, y - x), -s * norm(g) ** 2)),
     "cauchy-schwarz": ([], inner(x - y, g) <= norm(g) * norm(x - y)),
@@ -85,12 +88,18 @@ TRUE = {
     "square of a sum": ([n >= 1], norm(total(xi)) ** 2 <= n * total(norm(xi) ** 2)),
     "square of an average": ([n >= 1], norm(total(xi) / n) ** 2 <= total(norm(xi) ** 2) / n),
     "inside a sum": ([], total(inner(xi, y - z)) <= total(norm(xi) * norm(y - z))),
-    "inside a mean": ([make("finite", mean(inner(R, y))), make("finite", mean(norm(R)))], mean(inner(R, y)) <= norm(y) * mean(norm(R))),
+    "inside a mean": (
+        [make("finite", mean(inner(R, y))), make("finite", mean(norm(R)))],
+        mean(inner(R, y)) <= norm(y) * mean(norm(R)),
+    ),
     "linear mean": ([*exists(R), eq(mean(A * R + y), mean(A * R + y))], eq(mean(A * R + y), A * mean(R) + y)),
     "jensen": (exists(R), norm(mean(R)) ** 2 <= mean(norm(R) ** 2)),
     "variance": (exists(R, R - mean(R)), eq(mean(norm(R - mean(R)) ** 2), mean(norm(R) ** 2) - norm(mean(R)) ** 2)),
     "unbiased": ([*exists(R), eq(mean(R), g), mean(norm(R - g) ** 2) <= s], mean(norm(R) ** 2) <= s + norm(g) ** 2),
-    "centred noise": ([*exists(R, g + R), eq(mean(R), zeros(R))], eq(mean(norm(g + R) ** 2), norm(g) ** 2 + mean(norm(R) ** 2))),
+    "centred noise": (
+        [*exists(R, g + R), eq(mean(R), zeros(R))],
+        eq(mean(norm(g + R) ** 2), norm(g) ** 2 + mean(norm(R) ** 2)),
+    ),
     "covariance": (
         [eq(m, m) for m in (mean(R), mean(R * tr(R)), mean((R - mean(R)) * tr(R - mean(R))))],
         eq(mean((R - mean(R)) * tr(R - mean(R))), mean(R * tr(R)) - mean(R) * tr(mean(R))),
@@ -100,13 +109,19 @@ TRUE = {
     "dual young": ([s > 0], inner(g, x) <= s / 2 * dual(g) ** 2 + some(x) ** 2 / (2 * s)),
     "norms compared": ([], lp(x, 1) <= sqrt(size("d")) * norm(x)),
     "weighted": ([definite(A)], inner(x, y) <= weighted(x, A) * weighted(y, inverse(A))),
-    "weighted square": ([semidefinite(A)], eq(weighted(x - y, A) ** 2, inner(x, A * x) - 2 * inner(x, A * y) + inner(y, A * y))),
+    "weighted square": (
+        [semidefinite(A)],
+        eq(weighted(x - y, A) ** 2, inner(x, A * x) - 2 * inner(x, A * y) + inner(y, A * y)),
+    ),
     "coordinates": ([], eq(norm(x - y) ** 2, make("sum", i, (entry_of(x, i) - entry_of(y, i)) ** 2, 1, size("d")))),
     "cyclic trace": ([], eq(trace(A * x * tr(x) * B), inner(x, B * A * x))),
     "orthogonal": ([eq(tr(Q) * Q, Id)], eq(norm(Q * x - Q * y), norm(x - y))),
     "completed square": (
         [definite(A)],
-        eq(inner(x, A * x) - 2 * inner(g, x), inner(x - inverse(A) * g, A * (x - inverse(A) * g)) - inner(g, inverse(A) * g)),
+        eq(
+            inner(x, A * x) - 2 * inner(g, x),
+            inner(x - inverse(A) * g, A * (x - inverse(A) * g)) - inner(g, inverse(A) * g),
+        ),
     ),
     "least value": ([definite(A)], inner(x, A * x) - 2 * inner(g, x) >= -inner(g, inverse(A) * g)),
     "normal equations": ([ne(det(tr(X) * X), 0)], norm(X * fit - b) ** 2 <= norm(X * x - b) ** 2),

@@ -153,7 +153,11 @@ class Coordinates:
                 return make("max", *(make("abs", x) for x in entries))
             case "p_norm":
                 p = self(others[0])
-                return add(make("abs", x) for x in entries) if p is ONE else add(make("abs", x) ** p for x in entries) ** (1 / p)
+                return (
+                    add(make("abs", x) for x in entries)
+                    if p is ONE
+                    else add(make("abs", x) ** p for x in entries) ** (1 / p)
+                )
             case "operator_norm" | "induced_norm" if min(self.shape(array)) > 1:
                 wide = a if len(a) <= len(a[0]) else _transposed(a)
                 return sqrt(_eigenvalue(_product(wide, _transposed(wide)), 1))

@@ -72,7 +72,9 @@ class Measures(Rewriting):
         """Its transpose, letter by letter; or nothing, if that of a letter is no letter."""
         found = list[Term]()
         for letter in reversed(word):
-            other = {(flipped(letter),): UNIT} if letter.sort.parts == (SINGLE, SINGLE) else self.letter_transposed(letter)
+            other = (
+                {(flipped(letter),): UNIT} if letter.sort.parts == (SINGLE, SINGLE) else self.letter_transposed(letter)
+            )
             if list(other.values()) != [UNIT] or len(own := next(iter(other))) != 1:
                 return ()
             found += own

@@ -119,7 +119,7 @@ class Rewriting(Algebra):
 
     def transposed(self, words: Words) -> Words:
         parts = ((p, map(self.letter_transposed, reversed(word))) for word, p in words.items())
-        return combined(*(reduce(self.product, factors, {(): p}) for p, factors in parts))
+        return combined(*(reduce(self.product, factors, _number(p)) for p, factors in parts))
 
     def letter_transposed(self, letter: Term) -> Words:
         if letter.op in ("inverse", "matrix_power"):
@@ -203,7 +203,7 @@ class Rewriting(Algebra):
             return self.reduced((inverse(array_of(words, array)),)) if words else {}
         ((word, coefficient),) = words.items()
         pieces = [(letter,) for letter in reversed(word)] if all(map(is_square, word)) else [word]
-        return reduce(self.product, map(self._piece_inverted, pieces), {(): self.inverse(coefficient)})
+        return reduce(self.product, map(self._piece_inverted, pieces), _number(self.inverse(coefficient)))
 
     def _piece_inverted(self, piece: Word) -> Words:
         whole = word_term(piece)
@@ -252,9 +252,9 @@ class Rewriting(Algebra):
     def learn_equation(self, left: Term, right: Term) -> None:
         """A letter that the equation gives outright is eliminated, the left side first. Else the largest word is."""
         gap = self.words(left - right)
-        lone = [word for word in gap if len(word) == 1 and self._is_given_by(word, gap)]
-        old = max(lone, key=lambda word: (word == (left,), word == (right,), order(word)), default=None)
-        if not (old := old or max(gap, key=order, default=())) or self.sign(gap[old]) & NOUGHT:
+        lone: list[Word] = [word for word in gap if len(word) == 1 and self._is_given_by(word, gap)]
+        first = max(lone, key=lambda word: (word == (left,), word == (right,), order(word)), default=())
+        if not (old := first or max(gap, key=order, default=())) or self.sign(gap[old]) & NOUGHT:
             return
         new = array_of({word: p for word, p in gap.items() if word != old}, left) / -term_of(gap[old])
         stale = {word: value for word, value in self.rules.items() if old in lone and _has((*word, value), old[0])}
@@ -271,6 +271,10 @@ class Rewriting(Algebra):
 
     @abstractmethod
     def forget_answers(self) -> None: ...
+
+
+def _number(p: Poly) -> Words:
+    return {(): p}
 
 
 def _has(word: Word, part: Term) -> bool:

@@ -45,7 +45,6 @@ from derivations.kernel.terms import (
     mentions,
     ne,
     rebuilt,
-    sqrt,
     substitute,
     var,
 )
@@ -264,7 +263,9 @@ def in_coordinates(term: Term) -> Term:
         case "entries_le":
             return _same(term, everywhere(picked(a) <= picked(others[0])))
     orthonormal = forall(i, implies(within, eq(inner(basis(d, i), term), make("if", eq(i, others[0]), 1, 0))))
-    return implies(forms.DOMAINS["basis"](*term.args), all_of(orthonormal, eq(inner(ones(d), term), 1), eq(norm(term), 1)))
+    return implies(
+        forms.DOMAINS["basis"](*term.args), all_of(orthonormal, eq(inner(ones(d), term), 1), eq(norm(term), 1))
+    )
 
 
 @fact

@@ -78,7 +78,7 @@ def named(at: Context, name: Node) -> Value | None:
         return None
     if stem(name) in ("I", "bfI", "Id") and (sorts.here.has_array_notation or sorts.shape(name) is Shape.MATRIX):
         is_alone = not at.scope[name.key].definition and not at.scope.is_defined(name.key)
-        return Value(applied(Operation.IDENTITY), Shape.MATRIX) if is_alone else None
+        return Value(shown_as(applied(Operation.IDENTITY), terms.var(name.text)), Shape.MATRIX) if is_alone else None
     if name.text == "bf1" and sorts.here.has_array_notation:
         return Value(shown_as(applied(Operation.ONES), terms.ONE), Shape.COLUMN)
     if sorts.is_transposed(name):
@@ -110,7 +110,10 @@ def of_a_matrix(name: Node, operand: Term) -> Term:
 def ordered(sign: str, left: Term, right: Term) -> Term | None:
     """In the order of Loewner."""
     operation, is_reversed = _ORDERS.get(sign.replace("succ", "prec")), "succ" in sign
-    return applied(operation, *((right, left) if is_reversed else (left, right))) if operation else None
+    if not operation:
+        return None
+    printed = terms.call(terms.Symbol(sign[1:], terms.FORMULA, opaque=True), left, right)
+    return shown_as(applied(operation, *((right, left) if is_reversed else (left, right))), printed)
 
 
 def constant(at: Context, listed: Node) -> Value | None:
@@ -132,14 +135,18 @@ def measured(at: Context, bracket: Node, script: Node = BLANK) -> Value:
     if len(operands) != 1 + is_inner or name == "0" or (is_bar and values[0].shape is Shape.MATRIX):
         unknown = at.operation if is_inner else at.size
         means = Meaning.ITSELF if len(operands) == 1 and not is_inner and not script else Meaning.UNKNOWN
-        return Value(unknown("inner" if is_inner else "length", *operands, *[_label(at, script)] * bool(script), means=means))
+        return Value(
+            unknown("inner" if is_inner else "length", *operands, *[_label(at, script)] * bool(script), means=means)
+        )
     weight = at.value(script) if script and _is_a_matrix(at, script) else None
     if is_inner and script and name not in ("2", "F") and not weight:
         return Value(applied(Operation.OTHER_INNER, *operands, _label(at, script)))
     if is_inner:
         weighted = applied(Operation.PRODUCT, weight.term, operands[1]) if weight else operands[1]
         return Value(applied(Operation.INNER, operands[0], weighted))
-    return Value(applied(Operation.WEIGHTED_NORM, *operands, weight.term) if weight else _norm(at, operands[0], script, name))
+    return Value(
+        applied(Operation.WEIGHTED_NORM, *operands, weight.term) if weight else _norm(at, operands[0], script, name)
+    )
 
 
 def _norm(at: Context, operand: Term, script: Node, name: str) -> Term:

@@ -31,8 +31,10 @@ class Obstacles(NamedTuple):
         parts = list(terms.subterms(claim.shows, *claim.given))
         opaque = [part for part in parts if isinstance(part.data, Symbol) and part.data.opaque]
         has_average = any(part.sort == terms.OUTCOME or part.op in ("sup", "inf") for part in parts)
-        if has_average or any(part.has_array for part in parts) or any(
-            p.data not in names or (p.op == "call" and not p.data.name.endswith("_")) for p in opaque
+        if (
+            has_average
+            or any(part.has_array for part in parts)
+            or any(p.data not in names or (p.op == "call" and not p.data.name.endswith("_")) for p in opaque)
         ):
             return "it may follow from what its operations and functions mean"
         if not opaque:

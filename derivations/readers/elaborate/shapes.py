@@ -26,7 +26,10 @@ from derivations.theory.readings import Meaning
 _LINEAR = ("sum", "expect", "conditional", *CALCULUS)  # binders that act on each entry
 _RESHAPED, _GENERIC = Symbol("reshaped", opaque=True), Symbol(forms.PROBE + "any", opaque=True)
 _OF_A_SQUARE = {Operation.TRACE: "trace", Operation.DETERMINANT: "det"}
-_OF_A_SQUARE |= {Operation.LARGEST_EIGENVALUE: "largest_eigenvalue", Operation.SMALLEST_EIGENVALUE: "smallest_eigenvalue"}
+_OF_A_SQUARE |= {
+    Operation.LARGEST_EIGENVALUE: "largest_eigenvalue",
+    Operation.SMALLEST_EIGENVALUE: "smallest_eigenvalue",
+}
 _LABELS = {Operation.UNNAMED_NORM: ZERO, Operation.DUAL_NORM: ZERO, Operation.TWO_NORM: num(2), Operation.MAX_NORM: ONE}
 
 
@@ -50,9 +53,8 @@ class Shapes:
         self.is_finite = any(kind != "number" for kind in said.values())  # its arrays are no functions
         self.is_settled = False
         self._done: dict[Term, Term] = {}
-        for formula in filter(_is_about_arrays, formulas := list(formulas)):
-            self.draft(formula, {})
-        for formula in formulas if self.operands else ():
+        formulas = sorted(formulas, key=lambda formula: not _is_about_arrays(formula))
+        for formula in formulas if any(map(_is_about_arrays, formulas[:1])) else ():
             self.draft(formula, {})
         self._settle()
         self.is_settled = True
@@ -63,8 +65,7 @@ class Shapes:
         heights = [frame.rows for frame in self.dimensions.arrays]
         for key, frame in self.frames.items() if not self.is_settled else ():
             if isinstance(key, Symbol) and self._may_be_a_vector(key) and frame.rows.root is not dimensions.ONE:
-                is_column = self.dimensions.join([(frame.columns, dimensions.ONE)], keeping=heights)
-                is_column or self.dimensions.join([(frame.rows, dimensions.ONE)])
+                self.dimensions.join([(frame.columns, dimensions.ONE)], keeping=heights)
         self.dimensions.settle(side for frame in self.operands for side in frame)
         self.demands, self.operands = [], []
 
@@ -111,19 +112,19 @@ class Shapes:
         if op in ("mul", "div"):
             place = len(args) - 1 if op == "mul" else 0
             parts = [carried(a) if k == place else self.number(a, counters) for k, a in enumerate(args)]
-            return Draft(parts[place].frame, lambda: _multiple(op, [part.build() for part in parts]))
+            return Draft(parts[place].frame, lambda: _multiple(op, _built(parts)))
         if op in ("add", "if", "==", "!=") and terms.is_number(args[-1]):
             tests, parts = [self.draft(a, counters) for a in args[: op == "if"]], [*map(carried, args[op == "if" :])]
             frame = self.common(parts)
-            built = lambda: _joined(op, [t.build() for t in tests], [self.fitted(p.build(), frame.sort) for p in parts])  # noqa: E731
-            return Draft(frame if op in ("add", "if") else NUMBER, built)
+            parts = [self.within(part, frame) for part in parts]
+            return Draft(frame if op in ("add", "if") else NUMBER, lambda: _joined(op, _built(tests), _built(parts)))
         if op in terms.RELATIONS and terms.is_number(args[0]):
             self.common(sides := [self.draft(a, counters) for a in args])
-            return Draft(NUMBER, lambda: self.compared(op, *(side.build() for side in sides)))
+            return Draft(NUMBER, lambda: self.compared(op, *_built(sides)))
         if op in _LINEAR:
             body = self.draft(term.body, {**counters, term.variable: term}, is_operand)
             ends = [self.number(a, counters) for a in args[2:]]
-            return Draft(body.frame, lambda: _each_entry(term, body.build(), [end.build() for end in ends]))
+            return Draft(body.frame, lambda: _each_entry(term, body.build(), _built(ends)))
         return self.other(term, counters)
 
     def other(self, term: Term, counters: Mapping[Term, Term]) -> Draft:
@@ -134,7 +135,7 @@ class Shapes:
         wanted = list((terms.SIGNATURES[term.op].takes or {}).values()) or [REAL] * len(term.args)
         pairs = zip(term.args, wanted, strict=True)
         parts = [(self.draft if sort.startswith("?") else self.number)(a, counters) for a, sort in pairs]
-        return Draft(NUMBER, lambda: terms.rebuilt(term, (part.build() for part in parts)))
+        return Draft(NUMBER, lambda: terms.rebuilt(term, _built(parts)))
 
     def common(self, parts: Sequence[Draft]) -> Frame:
         """That of the arrays among them. A number among those is spread over the entries."""
@@ -142,6 +143,9 @@ class Shapes:
         for part in sorted(parts, key=lambda part: part.frame is NUMBER):
             self.same(frame, part.frame)
         return frame
+
+    def within(self, draft: Draft, frame: Frame) -> Draft:
+        return Draft(frame, lambda: self.fitted(draft.build(), frame.sort))
 
     def number(self, term: Term, counters: Mapping[Term, Term]) -> Draft:
         draft = self.draft(term, counters)
@@ -154,7 +158,9 @@ class Shapes:
         is_own = symbol not in self.operations or symbol.name.startswith("nabla")
         is_number = symbol.sort != REAL or self.said.get(symbol) == "number"
         frame = NUMBER if is_number else self.frame_of(symbol if is_own else meaning(term))
-        places = [self.frame_of((symbol, len(parts), k)) if is_own and term.op == "call" else None for k in range(len(parts))]
+        places = [
+            self.frame_of((symbol, len(parts), k)) if is_own and term.op == "call" else None for k in range(len(parts))
+        ]
         for part, place in zip(parts, places, strict=True):
             self.same(part.frame, place or (NUMBER if term.op == "entry" else part.frame))
         if is_operand and frame is not NUMBER:
@@ -162,7 +168,7 @@ class Shapes:
             self.dimensions.wide += frame if self.said.get(symbol) == "matrix" else ()
 
         def build() -> Term:
-            args = [part.build() for part in parts]
+            args = _built(parts)
             own = self.symbol(symbol) if is_own else symbol._replace(sort=frame.sort) if symbol.sort == REAL else symbol
             return Term(term.op, tuple(self.fitted(a, REAL) if term.op == "entry" else a for a in args), own)
 
@@ -182,7 +188,7 @@ class Shapes:
         square, column = Frame(side, side), Frame(side, dimensions.ONE)
 
         def drafted(frame: Frame, build: Callable[..., Term], *parts: Draft) -> Draft:
-            return Draft(frame, lambda: _collapsed(build(*(part.build() for part in parts))))
+            return Draft(frame, lambda: _collapsed(build(*_built(parts))))
 
         def operand(place: int, wanted: Frame | None = None) -> Draft:
             return self.operand(args[place], counters, wanted)
@@ -213,13 +219,20 @@ class Shapes:
             case Operation.DIMENSION:
                 return drafted(NUMBER, lambda x: forms.size(forms.rows(x)), operand(0, column))
             case Operation.WEIGHTED_NORM:
-                return drafted(NUMBER, lambda *both: make("weighted_norm", *both), operand(0, column), operand(1, square))
+                return drafted(
+                    NUMBER, lambda *both: make("weighted_norm", *both), operand(0, column), operand(1, square)
+                )
             case Operation.LOEWNER | Operation.STRICT_LOEWNER | Operation.ENTRIES:
                 frame = Frame.unknown() if operation is Operation.ENTRIES else square
                 return drafted(NUMBER, lambda *both: make(operation.value, *both), operand(0, frame), operand(1, frame))
             case _ if operation in _OF_A_SQUARE:
                 return drafted(NUMBER, lambda a: make(_OF_A_SQUARE[operation], a), operand(0, square))
-        return drafted(NUMBER, lambda *parts: self.norm(operation, *parts), operand(0), *(self.number(a, counters) for a in args[1:]))
+        return drafted(
+            NUMBER,
+            lambda *parts: self.norm(operation, *parts),
+            operand(0),
+            *(self.number(a, counters) for a in args[1:]),
+        )
 
     def norm(self, operation: Operation, array: Term, *label: Term) -> Term:
         """The sizes of different norms compare as for vectors only if it is known to be one, and no function."""
@@ -265,6 +278,10 @@ def _is_about_arrays(term: Term) -> bool:
     return any(part.data in OPERATIONS for part in terms.subterms(term) if part.op == "call")
 
 
+def _built(drafts: Iterable[Draft]) -> list[Term]:
+    return [draft.build() for draft in drafts]
+
+
 def _as_matrix(sort: str) -> str:
     return matrix(SINGLE) if sort == REAL else sort
 
@@ -287,7 +304,9 @@ def _multiple(op: str, parts: list[Term]) -> Term:
 def _joined(op: str, tests: list[Term], parts: list[Term]) -> Term:
     if not is_array(parts[0]) or op in ("==", "!="):
         return make(op, *tests, *parts)
-    return reduce(Term.__add__, parts) if op == "add" else forms.entrywise(lambda *each: make(op, *tests, *each), *parts)
+    return (
+        reduce(Term.__add__, parts) if op == "add" else forms.entrywise(lambda *each: make(op, *tests, *each), *parts)
+    )
 
 
 def _each_entry(binder: Term, body: Term, ends: list[Term]) -> Term:

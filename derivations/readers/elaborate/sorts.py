@@ -58,8 +58,13 @@ class Sorts:
     @cached_property
     def coordinates(self) -> dict[str, Node]:
         """The families `x_i` that are summed from 1 to some n beside a vector `x`, each with that n."""
-        found, vectors = {}, {name.key for name in names_in(self.trees[0]) if name.key in self.here.arrays}
-        for total in (node for node in walk(self.trees[0]) if node.kind is Kind.APPLIED and node.parts[0].text == r"\sum"):
+        found, vectors = (
+            dict[str, Node](),
+            {name.key for name in names_in(self.trees[0]) if name.key in self.here.arrays},
+        )
+        for total in (
+            node for node in walk(self.trees[0]) if node.kind is Kind.APPLIED and node.parts[0].text == r"\sum"
+        ):
             below, above = total.parts[0].parts
             if below.is_a(Kind.RELATION, "=") and below.parts[1] == number(1) and above.kind is Kind.NAME:
                 entries = (name for name in names_in(total.parts[1]) if name.parts == below.parts[:1])

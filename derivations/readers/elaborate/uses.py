@@ -16,7 +16,8 @@ _LOEWNER = frozenset((r"\succeq", r"\succ", r"\preceq", r"\prec"))
 
 _EUCLID = re.compile(r"\b(euclidean|l_?2)[ -](norm|length|distance)|\b(hilbert|inner[ -]product) space", re.IGNORECASE)
 _OTHER_NORMS = re.compile(
-    r"\b(any|arbitrary|general|some|dual|sup|supremum|max|maximum|infinity|uniform)[ -]norms?\b|\b(banach|normed) space",
+    r"\b(any|arbitrary|general|some|dual|sup|supremum|max|maximum|infinity|uniform)[ -]norms?\b"
+    r"|\b(banach|normed) space",
     re.IGNORECASE,
 )
 
@@ -24,13 +25,17 @@ _OTHER_NORMS = re.compile(
 class Uses:
     """Of grouped trees. `is_array` tells what is known to be an array in some other way, and `text` is the prose."""
 
-    def __init__(self, trees: Iterable[Node], is_array: Callable[[Node], bool] = lambda name: False, text: str = "") -> None:
+    def __init__(
+        self, trees: Iterable[Node], is_array: Callable[[Node], bool] = lambda name: False, text: str = ""
+    ) -> None:
         self.numbers, self.arrays, self.sets, self.random = set[str](), set[str](), set[str](), set[str]()
         self.iterates = set[str]()  # have an index for a superscript
         self.differentiated = set[str]()  # stand alone under a derivative, so they are functions
         self.has_array_notation = self.has_inner_products = self.has_dual_norm = False
         self.transposes = self.primes = 0  # how often a transpose is written with a T, and as in X'X
-        self.speaks_of_euclid, self.speaks_of_other_norms = (bool(said.search(text)) for said in (_EUCLID, _OTHER_NORMS))
+        self.speaks_of_euclid, self.speaks_of_other_norms = (
+            bool(said.search(text)) for said in (_EUCLID, _OTHER_NORMS)
+        )
         self._is_array, alike = is_array, list[tuple[Node, ...]]()
         for node in (node for tree in trees for node in walk(tree)):
             self._note(node)

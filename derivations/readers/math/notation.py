@@ -165,6 +165,7 @@ _TYPED_WORDS = re.compile(  # which authors type with no command
 _PROSE_WORDS = re.compile(
     r"for|if|iff|and|or|where|with|when|whenever|since|so|by|as|then|thus|hence|otherwise|else|provided|because|i\.e\."
 )
+_BOLD_PRODUCT = re.compile(r"(?!KL|TV|Pr|Tr|Id|Ex|Re|Im)[A-Z][A-Za-z]")  # as in \mathbf{Ax}
 _TABLE = re.compile(r"\\(begin|end)\{\w*(cases|matrix)\*?\}")
 _TAKES_ARGUMENTS = {"^": 1, "_": 1, r"\frac": 2, r"\binom": 2, r"\sqrt": 1, **dict.fromkeys(ACCENTS, 1)}
 
@@ -404,7 +405,8 @@ def _lettering(font: Token, inside: Tokens) -> list[Token]:
         font = font.respelt(r"\mathbf")
     if font.text in _FONTS:
         letters = _stripped(inside)
-        if len(letters) > 1 and source_of(letters).isalpha():
+        is_product = _FONTS[font.text] == r"\mathbf" and _BOLD_PRODUCT.fullmatch(source_of(letters))
+        if len(letters) > 1 and source_of(letters).isalpha() and not is_product:
             return [font.respelt(WORD + source_of(letters))]
         wrap = _FONTS[font.text] + "{%s}"
         if len(letters) == 1:

@@ -12,6 +12,7 @@ from itertools import pairwise
 
 from derivations.kernel.operators import OPERATORS
 from derivations.kernel.terms import (
+    ARRAY_SIGNATURES,
     HALF,
     INTEGER,
     ONE,
@@ -28,6 +29,7 @@ from derivations.kernel.terms import (
 )
 from derivations.models.vocabulary.words import word_of
 from derivations.printing import at_own_variable, moments_of, on_an_event, unnegated
+from derivations.reports.typesetting.arrays import array_box
 from derivations.reports.typesetting.boxes import Binds, Box, attached, fenced, inside, joined, listed, or_else
 from derivations.reports.typesetting.notation import NOTATION
 from derivations.reports.typesetting.roots import rejoined
@@ -55,7 +57,7 @@ class Printer:
 
     def __call__(self, term: Term) -> Box:
         if term not in self._known:
-            is_logical = term.sort == "formula" and term.op not in ("var", "call")
+            is_logical = term.sort == "formula" and term.op not in ("var", "call", *ARRAY_SIGNATURES)
             self._known[term] = self._formula(term) if is_logical else self._term(term)
         return self._known[term]
 
@@ -79,9 +81,11 @@ class Printer:
                 return Box(r"-\infty", Binds.SUM)
             case "var" | "entry" | "call":
                 return self._word(term) if word_of(term) else self._named(term)
-            case "add":
+            case "add" | "plus":
                 return self._sum(args)
-            case "mul":
+            case "scaled" if term.left.op == "div" and term.left.numerator is ONE and term.right.op in ("var", "entry"):
+                return self._fraction(self(term.right), self(term.left.denominator))
+            case "mul" | "scaled" | "times":
                 return self._product([factor for factor in _factors(term) if factor is not ONE] or [ONE])
             case "div" if found := on_an_event(term):
                 head = (r"\mathbb{E}", "[", "]") if is_number(found[0]) else (r"\mathbb{P}", "(", ")")
@@ -128,6 +132,8 @@ class Printer:
                 return attached(r"\sigma", fenced(self._generators(term)))
             case "joined":
                 return attached(r"\sigma", fenced(self._members(term)))
+        if op in ARRAY_SIGNATURES:
+            return array_box(term, self, self.script)
         if op in _FENCES:
             return fenced(self(args[0]), *_FENCES[op])
         if op in _FUNCTIONS:
@@ -143,7 +149,7 @@ class Printer:
         return _times_ten_to(digits, len(top) - len(digits)) if top.endswith("0" * 6) else _digits(top)
 
     def _sum(self, terms: Sequence[Term]) -> Box:
-        while terms[0].op == "add":  # `a + b + c` is held as `(a + b) + c`, and should break as one sum.
+        while terms[0].op in ("add", "plus"):  # `a + b + c` is held as `(a + b) + c`, and should break as one sum.
             terms = [*terms[0].args, *terms[1:]]
         signs = ["", *("- " if unnegated(term) else "+ " for term in terms[1:])]
         boxes = [self(terms[0]), *(inside(self(unnegated(term) or term), Binds.SLASH) for term in terms[1:])]
@@ -411,7 +417,7 @@ def conditions(*formulas: Term) -> list[Term]:
 
 def _factors(term: Term) -> Iterator[Term]:
     for factor in term.args:
-        yield from _factors(factor) if factor.op == "mul" and not unnegated(factor) else (factor,)
+        yield from _factors(factor) if factor.op in ("mul", "scaled", "times") and not unnegated(factor) else (factor,)
 
 
 def _times(before: Box, box: Box, is_negative: bool) -> str:

@@ -32,6 +32,8 @@ class Spelling(NamedTuple):
 
 def spelling(name: str) -> Spelling | None:
     """None if the name is no identifier."""
+    if name.startswith("∇") and (function := spelling(name[1:])):
+        return function._replace(head=rf"\nabla {function.head}")
     plain = "".join((sign(c) or "?").removeprefix("\\") if c.isalpha() else c for c in name)
     found = re.fullmatch(r"([A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*)_?('*)", plain)
     if not found or len(name) > _LONGEST:

@@ -11,6 +11,7 @@ from derivations.kernel.operators import OPERATORS
 from derivations.kernel.terms import FORMULA, INTEGER, OUTCOME, PI, Term, is_number, num, subterms
 from derivations.models.model import CLASS
 from derivations.models.vocabulary.words import word_of
+from derivations.printing import is_probe
 from derivations.reports.typesetting.boxes import Box
 from derivations.reports.typesetting.names import Spelling, as_tex, spelling, verbatim
 
@@ -39,6 +40,7 @@ class Symbols:
         self.decimals = {num(*Fraction(text).as_integer_ratio()): text for text in decimals if "e" not in text.lower()}
         parts = list(subterms(*terms))
         self.uses = [t for t in parts if t.op in ("var", "entry", "call") and t.sort != OUTCOME and not word_of(t)]
+        self.uses = [use for use in self.uses if not is_probe(use)]
         self._indices: dict[_Key, int] = {}
         families = {name.data for name in defined}
         for use in self.uses:
@@ -77,12 +79,12 @@ class Symbols:
 
     def head(self, use: Term) -> Box:
         """The name of a variable, sequence or function."""
-        found = self._spellings[_key(use)]
+        found = self._spellings.get(_key(use))
         return Box(found.tex) if found else verbatim(use.data.name)
 
     def indices(self, use: Term) -> int:
         """How many of its first arguments are written as a subscript."""
-        return self._indices[_key(use)]
+        return self._indices.get(_key(use), 0)
 
     def is_identifier(self, use: Term) -> bool:
         return self._spellings[_key(use)] is not None and spelling(use.data.name) is not None

@@ -172,4 +172,6 @@ def roots(context: Context, matrices: Sequence[Term], found: Sequence[Term]) -> 
             yield from (("polarised", (norm(root * w) ** 2,)) for w in (u, v))
     if any(m.op == "trace" or (m.op == "inner" and not is_column(m.left)) for m in found):
         yield from (("polarised", (norm(a**HALF) ** 2,)) for a in matrices)
-        yield from (("polarised", (norm(a**HALF * b**HALF) ** 2,)) for a, b in combinations(matrices, 2) if a.sort == b.sort)
+        yield from (
+            ("polarised", (norm(a**HALF * b**HALF) ** 2,)) for a, b in combinations(matrices, 2) if a.sort == b.sort
+        )

@@ -10,7 +10,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial, reduce
 
 from derivations.kernel import polynomials as poly
-from derivations.kernel.arrays import forms
 from derivations.kernel.arrays.forms import NORMS, inner, norm
 from derivations.kernel.arrays.words import array_of, order
 from derivations.kernel.claims import Goal
@@ -20,9 +19,22 @@ from derivations.kernel.facts.arrays import multiplied_out
 from derivations.kernel.intervals import NOUGHT
 from derivations.kernel.polynomials import term_of
 from derivations.kernel.proofs import Proof
-from derivations.kernel.terms import FALSE, ONE, TRUE, ZERO, Term, conjuncts, eq, fresh, is_comparison, make, subterms, var
+from derivations.kernel.terms import (
+    FALSE,
+    ONE,
+    TRUE,
+    ZERO,
+    Term,
+    conjuncts,
+    eq,
+    fresh,
+    is_comparison,
+    make,
+    subterms,
+    var,
+)
 from derivations.search.arrays import bounds, matrices
-from derivations.search.arrays.views import bearing, in_sight, measures, named_arrays, partners, word_of
+from derivations.search.arrays.views import bearing, in_sight, measures, partners, word_of
 from derivations.search.engine import EVIDENT, Line, Prover, Search, is_evident
 from derivations.search.tactics import smt
 from derivations.search.tactics.shapes import Gap, atoms_of, coefficient, gap_of, occurs, replaced
@@ -44,7 +56,9 @@ def identity(search: Search, goal: Goal, depth: int) -> Proof | None:
 
 
 def inequality(search: Search, goal: Goal, depth: int) -> Proof | None:
-    if not (is_comparison(goal.shows) or goal.shows is FALSE) or not any(h.has_array for h in (goal.shows, *goal.given)):
+    if not (is_comparison(goal.shows) or goal.shows is FALSE) or not any(
+        h.has_array for h in (goal.shows, *goal.given)
+    ):
         return None
     if not measures(goal, [goal.shows, *smt.relevant(goal)]) or search.samples.refute(goal):
         return None
@@ -90,7 +104,9 @@ def _attempts(search: Search, goal: Goal, depth: int) -> Iterator[Proof | None]:
     yield from (_through(search, goal, use, depth) for use in classical if use[0] == "long_triangle")
     with search.without("inequality"):
         for line in dict.fromkeys((quadratic, full)) if depth else ():
-            yield line.closed(_as_numbers(search, line.goal, partial(search.prove, depth=depth))) if line.steps else None
+            yield (
+                line.closed(_as_numbers(search, line.goal, partial(search.prove, depth=depth))) if line.steps else None
+            )
         yield search.finish(plain, depth) if depth and plain.steps else None
 
 
@@ -158,7 +174,9 @@ def _rebased(line: Line, norms: Sequence[Term], products: Sequence[Term]) -> Lin
     for array in sorted(dict.fromkeys(arrays), key=lambda a: (len(line.context.words(a)), a.size)):
         words = line.context.words(array)
         free = [w for w in words if len(w) == 1 and w[0].op in ("var", "entry", "call") and w[0] not in kept]
-        free = [w for w in free if poly.value_of(words[w]) and not any(occurs(w[0], x) for v in words if v != w for x in v)]
+        free = [
+            w for w in free if poly.value_of(words[w]) and not any(occurs(w[0], x) for v in words if v != w for x in v)
+        ]
         if len(words) == 1:
             kept.update(*words)
         elif free:
@@ -186,7 +204,9 @@ def _by_completing(search: Search, goal: Goal, depth: int) -> Proof | None:
     for square in sorted(vectors, key=lambda a: (a in spoken, len(coefficient(p, ((a, 2),))), a.rank))[:2]:
         scale, x = term_of(coefficient(p, ((square, 2),))), square.argument
         mixed = [a for a in poly.atoms(p) if a is not square and occurs(x, a)]
-        words = [(a, [other for letter, other in partners(word_of(a)) if letter is x]) for a in mixed if a.op == "inner"]
+        words = [
+            (a, [other for letter, other in partners(word_of(a)) if letter is x]) for a in mixed if a.op == "inner"
+        ]
         if scale is ZERO or not mixed or len(words) < len(mixed) or any(len(others) != 1 for _, others in words):
             continue
         completed = reduce(Term.__add__, (term_of(coefficient(p, ((a, 1),))) / 2 * y for a, (y,) in words), scale * x)

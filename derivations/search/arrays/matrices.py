@@ -52,7 +52,9 @@ def _shown(search: Search, line: Line, formula: Term) -> Line | None:
     if is_evident(line.goal.showing(formula)):
         return line if formula in line.goal.given else line.have(formula)
     own = named_arrays(formula)
-    alone = Line(line.goal.showing(formula)).keep(h for h in line.goal.given if named_arrays(h) <= own or h.op in (*ORDERS, "=="))
+    alone = Line(line.goal.showing(formula)).keep(
+        h for h in line.goal.given if named_arrays(h) <= own or h.op in (*ORDERS, "==")
+    )
     if formula in search.memo.setdefault("asked", set()):
         return None
     search.memo["asked"].add(formula)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from derivations.kernel import polynomials as poly
 from derivations.kernel.arrays.forms import inner, is_linear
 from derivations.kernel.claims import Goal
-from derivations.kernel.context import Context, context_of
+from derivations.kernel.context import Context
 from derivations.kernel.facts.arrays import multiplied_out
 from derivations.kernel.intervals import NOUGHT
 from derivations.kernel.polynomials import Poly, term_of

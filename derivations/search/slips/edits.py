@@ -50,7 +50,9 @@ def edits(whole: Term, sites: Sequence[Site]) -> Iterator[Edit]:
     powers = {part: text for part, text in factors.items() if part.op == "pow" and part.base in symbols}
     for change in (_sign, _constant, _shift, _scale, _power, _complement, _swap, _symbolic_factor):
         for site in sites:
-            for new, text in change(site, part_at(whole, site.path), symbols | powers if change is _symbolic_factor else symbols):
+            for new, text in change(
+                site, part_at(whole, site.path), symbols | powers if change is _symbolic_factor else symbols
+            ):
                 old, whole_text = site.before + site.text + site.after, site.before + text + site.after
                 is_of_a_name = change is _swap or (change is _shift and _is_in_a_name(whole, site.path))
                 kind = Change.NAME if is_of_a_name else Change.SIGN if change is _sign else Change.SIZE
@@ -158,7 +160,9 @@ def _may_be_confused(*parts: Term) -> bool:
 def _symbolic_factor(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
     if site.part is Part.TERM:
         sign, rest = _signed(site.text)
-        for other, text in ((other, text) for other, text in symbols.items() if "(" not in text and terms.is_number(other)):
+        for other, text in (
+            (other, text) for other, text in symbols.items() if "(" not in text and terms.is_number(other)
+        ):
             yield other * part, f"{sign} {text} {rest}".strip()
             if part.op != "mul" or other not in part.args:  # a factor that is dropped is most often bounded by 1
                 yield part / other, rf"{sign} \frac{{{rest}}}{{{text}}}".strip()

@@ -1,9 +1,9 @@
 """A claim on unknown functions, sums and averages, cut down to one on a few plain numbers.
 
 Each count gets a small value, each sum is written out, chance is one of three outcomes, and a vector has one
-coordinate unless they are summed. Each value of an unknown function is then a variable of its own, and the kernel confirms a point of that.
-A hypothesis on every index is met only at those in sight, so `refuted` also asks for `is_finite`. Both alarms trust
-this file, as they trust a finite model.
+coordinate unless they are summed. Each value of an unknown function is then a variable of its own, and the kernel
+confirms a point of that. A hypothesis on every index is met only at those in sight, so `refuted` also asks for
+`is_finite`. Both alarms trust this file, as they trust a finite model.
 """
 
 from __future__ import annotations

@@ -83,7 +83,11 @@ def _is_telling(points: Points, edit: Edit, shows: Term) -> bool:
         return False
     if any(extreme.failures == 1 and extreme.always(tie) for extreme in points.extremes):
         return True
-    if is_alike and shows.has_array and (False, True) in zip(points.truths(points.shows), points.truths(tie), strict=False):
+    if (
+        is_alike
+        and shows.has_array
+        and (False, True) in zip(points.truths(points.shows), points.truths(tie), strict=False)
+    ):
         return True  # a bound on norms is tight only where its vectors point one way
     is_resized = is_hopeless and is_alike and edit.change is Change.SIZE
     return is_resized or ((is_hopeless or is_alike) and points.always(tie))
