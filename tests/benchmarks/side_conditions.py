@@ -28,7 +28,7 @@ FAILED = 7  # an exit status that no crash gives
 HERE = Path(__file__).parent
 TESTS = [
     HERE.parent / "kernel" / f"test_{name}.py"
-    for name in ["names", "attacks", "facts", "analysis_facts", "probability", "rules", "terms"]
+    for name in ["names", "attacks", "facts", "analysis_facts", "arrays", "probability", "rules", "terms"]
 ]
 SOURCES = [*sorted(Path(facts.__file__).parent.glob("[a-z]*.py")), Path(rules.__file__), Path(calculus.__file__)]
 

@@ -11,9 +11,22 @@ from derivations.kernel.composition import Instance
 from derivations.kernel.context import context_of
 from derivations.kernel.definedness import defined
 from derivations.kernel.facts import FACTS
+from derivations.kernel.facts.renaming import nameless
 from derivations.kernel.intervals import NEGATIVE, NOUGHT, POSITIVE
 from derivations.kernel.sorts import matrix
-from derivations.kernel.terms import HALF, IllFormedError, Term, eq, is_array, make, num, subterms, var
+from derivations.kernel.terms import (
+    HALF,
+    IllFormedError,
+    Term,
+    eq,
+    is_array,
+    make,
+    num,
+    substitute,
+    subterms,
+    var,
+    variables,
+)
 from tests.kernel.matrices import flat, i, n, repeat, s, same, sign, w
 
 x, A = var("x", matrix("d")), var("A", matrix("d", "d"))
@@ -104,6 +117,22 @@ def test_fact_holds(name):
         return formula.op != "implies" or draw.world(formula.premise)
 
     assert repeat(name, 40, trial) >= 5
+
+
+@pytest.mark.parametrize("name", ARRAYS)
+def test_fact_captures_no_variable(name):
+    def trial(draw):
+        args = ARRAYS[name](draw)
+        apart = {v: var(f"{v.data.name} {v.sort}", v.sort) for a in args for v in variables(a)}
+        back = {new: old for old, new in apart.items()}
+        try:
+            expected = FACTS[name](*(substitute(a, apart) for a in args))
+        except (RejectedError, IllFormedError):
+            return False
+        assert nameless(FACTS[name](*args)) == nameless(substitute(expected, back)), args
+        return True
+
+    assert repeat(name, 30, trial) > 0
 
 
 def test_a_normal_form_has_the_same_value():

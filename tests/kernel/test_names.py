@@ -23,6 +23,7 @@ from tests.kernel import test_probability as chance
 from tests.kernel.analysis import Draw as Functions
 from tests.kernel.drawing import i, k, n, repeat, x, y
 from tests.kernel.test_analysis_facts import ANALYSIS
+from tests.kernel.test_arrays import ARRAYS
 from tests.kernel.test_facts import ARGUMENTS
 
 w, other_w = chance.w, var("v", OUTCOME)
@@ -70,7 +71,7 @@ def arguments(d, name):
 EXEMPT = ("countable_union", "apart_groups", "mutual_coarser", "renamed", "limit_value")
 
 
-@pytest.mark.parametrize("name", [name for name in FACTS if name not in EXEMPT])
+@pytest.mark.parametrize("name", [name for name in FACTS if name not in (*EXEMPT, *ARRAYS)])
 def test_the_names_of_free_variables_do_not_matter(name):
     def trial(draw):
         try:
