@@ -9,7 +9,7 @@ from contextlib import redirect_stdout
 
 from derivations.cli.options import add_audit_options, audit_options
 
-HELP = "Write an audit as a LaTeX document or an HTML page."
+HELP = "Write a paper marked up as HTML, a referee's note in LaTeX, or an audit of lemmas in either."
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

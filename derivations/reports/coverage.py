@@ -70,8 +70,6 @@ class Coverage(Tally):
         return self.reasons.most_common(MOST_REASONS)
 
     def caveats(self) -> Iterator[str]:
-        if self.cut_short:
-            yield f"The budget ran out, so {counted(self.cut_short, 'step')} had only a brief look. --budget raises it."
         if self.unchecked:
             share = f"{self.unchecked:,} of {counted(self.steps.total(), 'step')}"
             yield f"Not checked: {share}. An error there would not have been found."
@@ -79,6 +77,8 @@ class Coverage(Tally):
             yield "Nothing was checked."
         if self.results.total() > self.statements.total():
             yield "Only displayed formulas are checked, and not the argument in the text."
+        if self.cut_short:
+            yield f"The time ran out, so {counted(self.cut_short, 'step')} had only a brief look."
 
     def sentences(self) -> list[str]:
         return [*(line + "." for line in self.counts()), *self.caveats()]

@@ -78,8 +78,8 @@ class Diagnostic:
     @property
     def key(self) -> tuple[object, ...]:
         """The same for a step that is told of early as for that step in its result."""
-        part = self.part
-        return self.place, self.code, (part.text, part.claim) if isinstance(part, Step) else (part.source, part.id)
+        step = (self.part.text, self.part.claim, self.part.given) if isinstance(self.part, Step) else None
+        return self.result.source, self.result.id, self.place, self.code, step
 
     @property
     def all_details(self) -> list[Detail]:
@@ -89,10 +89,11 @@ class Diagnostic:
 def in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
     """New findings as they stand in the source, then recorded ones from the gravest down, then what is undecided."""
 
-    def rank(found: Diagnostic) -> tuple[int, int]:
-        if found.code == ERRATUM:
-            return 2, found.result.severity.rank if found.result.severity else len(Severity)
-        return (0 if found.code == MISSING_FILE else 1 if found.is_finding else 3), 0
+    def rank(found: Diagnostic) -> tuple[int, ...]:
+        if found.code != ERRATUM:
+            return (0 if found.code == MISSING_FILE else 1 if found.is_finding else 3,)
+        result = found.result  # A false statement is graver than a false step towards a true one.
+        return 2, result.severity.rank if result.severity else len(Severity), result.verdict != Verdict.REFUTED
 
     return sorted({found.key: found for found in diagnostics}.values(), key=rank)
 
@@ -100,6 +101,11 @@ def in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
 def diagnostics_of(results: Iterable[Result], strict: bool = False) -> list[Diagnostic]:
     diagnose = Diagnoser(strict)
     return in_order(found for result in results for found in diagnose(result))
+
+
+def edit_in(repair: str) -> tuple[str, str] | None:
+    """The source that a repair replaces, and what it puts there."""
+    return (edit["old"], edit["new"]) if (edit := _EDIT.fullmatch(repair)) else None
 
 
 def meaning_of(code: str) -> str:
@@ -186,15 +192,15 @@ class Diagnoser:
 
     def _edit(self, suggestion: str, sign: Place) -> Edit | None:
         """Only if the text to replace stands once on the line of the sign, and apart from other letters and digits."""
-        if not (edit := _EDIT.fullmatch(suggestion)):
+        if not (edit := edit_in(suggestion)):
             return None
         line = self.sources.line(sign.file, sign.line) or ""
-        old = r"\s+".join(map(re.escape, edit["old"].split()))
+        old = r"\s+".join(map(re.escape, edit[0].split()))
         found = list(re.finditer(rf"(?<![\w\\^.]){old}(?![\w^']|\.\d)", line))
         signs = re.findall(r"[=<>]|\\[lg]eq?(?![a-z])", line)
         if len(found) != 1 or len(re.findall(old, line)) != 1 or len(signs) > 1:
             return None
-        return Edit(Place(sign.file, sign.line, found[0].start() + 1, found[0].end() + 1), edit["new"])
+        return Edit(Place(sign.file, sign.line, found[0].start() + 1, found[0].end() + 1), edit[1])
 
 
 def _repeats(step: Step, result: Result) -> bool:
@@ -248,14 +254,14 @@ def _subject(result: Result, part: Result | Step, is_typed: bool) -> str:
             else f"a step of {result.id}"
         )
     noun = _NOUNS.get(part.claim.op, "step") if part.claim is not None else "step"
-    within = re.sub(r"^Proof\b", "the proof", result.title)
-    return f"this {noun}" + f", in {within}," * bool(within)
+    return f"this {noun}"
 
 
 def _point(step: Step) -> tuple[str, ...]:
     """The values that bear on the step come first."""
     found = step.counterexample or Counterexample({})
-    own = {term.data.name for term in subterms(*filter(None, (found.fails, step.claim))) if term.op in ("var", "entry")}
+    parts = [*subterms(*filter(None, [found.fails])), *(step.claim.free if step.claim is not None else ())]
+    own = {term.data.name for term in parts if term.op in ("var", "entry")}
     pairs = sorted(((n, v) for n, v in said.assignments(found) if v), key=lambda p: p[0].partition("[")[0] not in own)
     kept = max(_MOST_VALUES, sum(name.partition("[")[0] in own for name, _ in pairs))
     typed = [f"{as_typed(name, step.text)} = {as_typed(value, step.text)}" for name, value in pairs[:kept]]

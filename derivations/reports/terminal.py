@@ -89,6 +89,8 @@ class Terminal:
             )
         yield from map(Text, coverage.counts())
         yield from (line((caveat, "yellow")) for caveat in coverage.caveats())
+        if coverage.cut_short:
+            yield Text("--budget gives them more time.", "yellow")
         if coverage.reasons and all(diagnostic.is_finding for diagnostic in found):  # or else each was given
             yield Text("The commonest reasons:" if self.verbose else "The commonest reasons (-v shows every step):")
             yield from (line((f"{count:6,}  ", ""), (reason, "")) for reason, count in coverage.commonest_reasons())

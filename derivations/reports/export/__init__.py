@@ -9,8 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from derivations.audit.targets import collection_names
+from derivations.audit.targets import collection_names, is_document
 from derivations.errors import InputError
+from derivations.reports.quotes import archive_of
 from derivations.reports.report import Report, check
 
 FORMATS = {".tex": "latex", ".html": "html", ".htm": "html"}
@@ -34,6 +35,8 @@ def export(
 ) -> str:
     r"""The audit of these targets, or a `Report` that is already made, as "latex" or "html"; also saved to `output`.
 
+    Of a single document, that is a referee's note of the findings, or the paper itself with its steps marked.
+
     The format defaults to that of the output's suffix. A `fragment` is LaTeX to `\input`, broken into lines of `width`
     points. The other options are those of `check`. Only an earlier export is ever replaced, and only on success.
     """
@@ -45,7 +48,9 @@ def export(
     report = _report(targets, options)
     if path and path.exists() and any(_is_same(path, part.file) for r in report.results for part in r.parts):
         raise InputError("this file is a part of what is exported; choose another output", str(path))
-    if format == "html":
+    if not fragment and (source := _only_document(report, targets)):
+        text = _of_a_document(source, report, format, title)
+    elif format == "html":
         from derivations.reports.export.page import page
 
         text = page(report, title)
@@ -57,6 +62,21 @@ def export(
         _check_is_ours(path)  # It may have been made during the audit.
         _save(text, path)
     return text
+
+
+def _only_document(report: Report, targets: tuple[object, ...]) -> str | None:
+    named = {str(target) for target in targets if isinstance(target, str | os.PathLike)}
+    sources = {result.source for result in report.results} or named
+    source = sources.pop() if len(sources) == 1 else ""
+    return source if is_document(source) and (os.path.exists(source) or archive_of(source)) else None
+
+
+def _of_a_document(source: str, report: Report, format: str | None, title: str | None) -> str:
+    from derivations.reports.paper.layout import lay_out
+    from derivations.reports.paper.note import note
+    from derivations.reports.paper.page import page
+
+    return (page if format == "html" else note)(lay_out(Path(source)), report, source, title)
 
 
 def _check_request(format: str | None, fragment: bool, width: float | None) -> None:

@@ -83,6 +83,7 @@ class Catalogue:
         self.results = {key_of(result): result for result in report.results}
         self.sources: dict[str, list[Result]] = {}
         self.labels: dict[Key, str] = {}
+        self.names: dict[Key, str] = {}  # where a document has its own
         stems = Counter[str]()
         for key, result in self.results.items():
             self.sources.setdefault(result.source, []).append(result)

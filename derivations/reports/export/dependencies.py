@@ -105,7 +105,7 @@ def _edge(used: Result, start: tuple[float, float], end: tuple[float, float], ru
 
 def _node(catalogue: Catalogue, key: Key, x: float, y: float) -> Element:
     result = catalogue.results[key]
-    name = name_of(result)
+    name = catalogue.names.get(key) or name_of(result)
     return element(
         f"a.{result.verdict}",
         element("title", f"{name}: {result.verdict}"),

@@ -76,8 +76,8 @@ def _name(outline: Outline, name: str) -> Inline:
     return next((box for use in uses if not (box := outline.symbols.head(use)).pieces), name)
 
 
-def _suggested(outline: Outline, suggestion: str) -> list[Block]:
-    """A repair comes as claim text, which is typeset if it can be read."""
+def suggested(suggestion: str, outline: Outline) -> list[Block]:
+    """A repair that comes as claim text, typeset; or nothing if it cannot be read."""
     if found := _REPAIR.fullmatch(suggestion):
         with suppress(InputError):
             reader = Reader()
@@ -87,7 +87,7 @@ def _suggested(outline: Outline, suggestion: str) -> list[Block]:
             lead = outline.sentence("If also", [box.small(hypothesis) for hypothesis in given], ",")
             said = Paragraph(["It is " if not given else "it is ", Verdict.PROVED, " that" if shows else "."])
             return [*lead, said, *(Display([Row(None, box(formula))]) for formula in shows)]
-    return [Paragraph([as_sentence(f"Suggestion: {suggestion}")])]
+    return []
 
 
 def _corrected(outline: Outline, part: Result | Step, in_full: bool) -> Iterator[Block]:
@@ -95,7 +95,7 @@ def _corrected(outline: Outline, part: Result | Step, in_full: bool) -> Iterator
     own = result.steps[0] if part is result and outline.is_direct else part
     repair = outline.catalogue.find(result.corrected, result)
     if isinstance(own, Step) and own.suggestion and not (repair and in_full):
-        yield from _suggested(outline, own.suggestion)
+        yield from suggested(own.suggestion, outline) or [Paragraph([as_sentence(f"Suggestion: {own.suggestion}")])]
     if result.corrected and in_full:
         yield Paragraph([*outline.mentions([result.corrected]), *([" (", repair.verdict, ")"] if repair else []), "."])
     if repair and repair.statement is not None and in_full:

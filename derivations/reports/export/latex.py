@@ -56,15 +56,17 @@ _SETTINGS = r"\allowdisplaybreaks \setlength{\emergencystretch}{\linewidth}"
 _COLUMNS = "".join(rf">{{\raggedright\arraybackslash}}p{{{share}\linewidth}}" for share in (0.21, 0.1, 0.41, 0.2))
 
 
+def preamble() -> list[str]:
+    colours = (rf"\definecolor{{{verdict}}}{{HTML}}{{{colour}}}" for verdict, colour in COLOURS.items())
+    return [_PREAMBLE, *colours, _SETTINGS, r"\raggedright \setlength{\parskip}{3pt}"]
+
+
 def document(report: Report, title: str | None = None) -> str:
-    writer = _Writer(Catalogue(report), PAGE_WIDTH / 10)
+    writer = Writer(Catalogue(report), PAGE_WIDTH / 10)
     catalogue = writer.catalogue
     found = [
-        _PREAMBLE,
-        *(rf"\definecolor{{{verdict}}}{{HTML}}{{{colour}}}" for verdict, colour in COLOURS.items()),
+        *preamble(),
         *writer.environments(),
-        _SETTINGS,
-        r"\raggedright \setlength{\parskip}{3pt}",
         r"\begin{document}",
         rf"\section*{{{escape(title or catalogue.title)}}}",
         *(writer.inlines(parts) + "\n" for parts in catalogue.summary()),
@@ -78,7 +80,7 @@ def document(report: Report, title: str | None = None) -> str:
 
 
 def fragment(report: Report, width: float | None = None) -> str:
-    writer = _Writer(Catalogue(report), (width or ARTICLE_WIDTH) / 10)
+    writer = Writer(Catalogue(report), (width or ARTICLE_WIDTH) / 10)
     body = "\n".join(map(writer.result, writer.catalogue.results.values()))
     packages = "amsmath,amssymb,amsthm" + ",graphicx" * (r"\resizebox" in body)
     head = [
@@ -97,7 +99,7 @@ def _heading(result: Result) -> str:
     return "Algorithm" if result.kind == "algorithm" else _environment(result).capitalize()
 
 
-class _Writer:
+class Writer:
     def __init__(self, catalogue: Catalogue, width: float) -> None:
         self.catalogue, self.width = catalogue, width
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from base64 import b64encode
 from collections.abc import Iterable, Iterator
+from hashlib import sha256
 from importlib.resources import files
-from xml.etree.ElementTree import Element, tostring
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 from derivations.audit.results import Result, Verdict
 from derivations.reports.export.blocks import (
@@ -30,22 +32,30 @@ from derivations.reports.typesetting.mathml import mathml
 
 WIDTH = 50  # ems for a formula, beside its reason
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
-_GRAPH_CAPTION = "Each result uses those to its left. Coloured edges show how an error or a doubt spreads."
+GRAPH_CAPTION = "Each result uses those to its left. Coloured edges show how an error or a doubt spreads."
 
 
 def page(report: Report, title: str | None = None) -> str:
     writer = Writer(Catalogue(report))
     title = title or writer.catalogue.title
+    return whole_page(title, [element("h1", title), writer.audit()])
+
+
+def whole_page(title: str, content: Content, style: str = "", script: str = "") -> str:
+    """A browser will run no script in it but this one."""
+    allowed = f"; script-src 'sha256-{b64encode(sha256(script.encode()).digest()).decode()}'" * bool(script)
     head = element(
         "head",
         element("meta", charset="utf-8"),
-        element("meta", http_equiv="Content-Security-Policy", content=_POLICY),
+        element("meta", http_equiv="Content-Security-Policy", content=_POLICY + allowed),
         element("meta", name="viewport", content="width=device-width, initial-scale=1"),
         element("link", rel="icon", href="data:,"),
         element("title", title),
-        _style(),
+        _style(style),
     )
-    body = element("body", element("main.audit", element("h1", title), writer.audit()))
+    body = element("body", element("main.audit", content))
+    if script:
+        SubElement(body, "script").text = script
     return f"<!DOCTYPE html>\n{tostring(element('html', head, body, lang='en'), 'unicode', method='html')}\n"
 
 
@@ -54,10 +64,10 @@ def snippet(content: Content) -> str:
     return tostring(element("div.audit.mathjax_ignore.tex2jax_ignore", _style(), content), "unicode", method="html")
 
 
-def _style() -> Element:
+def _style(more: str = "") -> Element:
     colours = (f".audit .{verdict} {{ color: #{colour}; }}\n" for verdict, colour in COLOURS.items())
     style = element("style")
-    style.text = files(__package__).joinpath("page.css").read_text("utf-8") + "".join(colours)
+    style.text = files(__package__).joinpath("page.css").read_text("utf-8") + "".join(colours) + more
     return style
 
 
@@ -75,7 +85,7 @@ class Writer:
             first, *others = (element("div.scrolls", self.table(table)) for table in catalogue.tables(source))
             yield first
             if (drawing := graph(catalogue, source)) is not None:
-                yield element("p.aside", _GRAPH_CAPTION)
+                yield element("p.aside", GRAPH_CAPTION)
                 yield element("div.scrolls", drawing)
             yield from others
         for source, results in catalogue.sources.items():

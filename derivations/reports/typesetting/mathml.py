@@ -14,7 +14,7 @@ from derivations.reports.typesetting.metrics import FUNCTIONS
 _FUNCTION = "|".join(name[1:] for name in FUNCTIONS)
 _RESPELT = {
     r"\\(?:operatorname|mathrm)\{([\w-]{2,})\}": r"\\text{\1}",  # one word, with hyphens and not minus signs
-    rf"(?<=[\w}})] )(?=\\({_FUNCTION})\b)": r"\\,",
+    rf"(?:(?<=[\w}})] )|(?<=[\w}})]))(?=\\({_FUNCTION})\b)": r"\\,",
     rf"(\\({_FUNCTION})) ": r"\1\\, ",
     r"\\mathbf\{1\}": r"\\text{𝟏}",
     r"\\implies": r"\\;\\implies\\;",
@@ -38,9 +38,13 @@ def mathml(tex: str, display: bool = True) -> Element:
             node.attrib = {"stretchy": "false", "lspace": "0.06em", "rspace": "0.06em", **node.attrib}
         if node.tag == "mo" and text in ("∞", "…"):
             node.tag = "mi"
+        if node.tag == "mi" and len(text) == 1 and "Α" <= text <= "Ω":
+            node.attrib.setdefault("mathvariant", "normal")
+        if node.tag == "mo" and text == ".":
+            node.tag = "mtext"
         if node.tag == "msubsup" and html.unescape(node[0].text or "") in ("∑", "∏"):
             node.tag = "munderover"
-        if node.tag == "msub" and html.unescape(node[0].text or "") in ("sup", "inf", "lim"):
+        if node.tag == "msub" and html.unescape(node[0].text or "") in ("sup", "inf", "lim", "min", "max"):
             node.tag = "munder"
             node[0].attrib = {"lspace": "0.17em", "rspace": "0.17em", "movablelimits": "true"}
     return math

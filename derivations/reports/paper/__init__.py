@@ -1,0 +1,1 @@
+"""A document as its author set it out, with the verdicts on it: the marked-up page, and the referee's note."""
