@@ -238,9 +238,10 @@ HUGE = {
 @pytest.mark.parametrize("name", HUGE)
 def test_a_false_claim_that_is_huge_is_exported_and_not_proved(run, name):
     Path(name).write_text(HUGE[name])
-    status, output, _ = run("export", name, "--timeout", "1")
+    status, output, _ = run("export", name, "--timeout", "1", "--fragment")
     assert status == 0 and "1000000" in output.replace("10^{6}", "1000000")
-    assert re.search(r"1 result: 1 \\verdict\{(refuted|open|needs-fact)\}", output)
+    assert re.search(r"\\verdict\{(refuted|open|needs-fact)\}", output) and r"\verdict{proved}" not in output
+    assert run("export", name, "--timeout", "1", "--format", "html")[0] == 0
 
 
 @pytest.mark.parametrize(("redirection", "status"), [(">&-", 1), ("2>&-", 1), (">/dev/full", 2)])
