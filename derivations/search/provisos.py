@@ -11,12 +11,14 @@ from derivations.kernel.definedness import defined
 from derivations.kernel.terms import Term
 from derivations.printing import show
 from derivations.search.engine import is_evident
+from derivations.search.probability.conditioning import exchanges
 from derivations.theory.readings import Premise, Reading
 
 Proves: TypeAlias = Callable[[Claim, float], bool]  # whether the kernel accepts a proof that is found at this effort
 
 AT_SIGHT, QUICK, THOROUGH = 0.004, 0.03, 0.25
 _LONGEST_SHOWN = 60
+_EXCHANGE = "its sums, integrals and expectations may be exchanged"
 _EXISTENCE = {"sum": "series converge", "expect": "expectations exist", "integral": "integrals exist"}
 _EXISTENCE |= {"derivative": "derivatives exist", **dict.fromkeys(("sup", "inf"), "suprema and infima are finite")}
 
@@ -27,6 +29,7 @@ def customary(reading: Reading, shows: Term) -> list[Premise]:
     domain = [c for c in terms.conjuncts(*reading.domain, defined(shows)) if not is_evident(goal.showing(c))]
     domain = [c for c in domain if _may_be_presumed(c, shows)]
     premises = [*reading.customs, *(Premise(condition, _worded(condition)) for condition in domain)]
+    premises += [Premise(fact.premise, _EXCHANGE) for _, fact in exchanges(shows)]
     return [p for p in dict.fromkeys(premises) if not _is_between(p.formula, shows)]
 
 

@@ -78,6 +78,11 @@ def quantified(at: Context, prefix: Node, body: Node) -> tuple[Context, list[Ter
 def _bind(at: Context, ranges: list[Range], conditions: list[Node]) -> tuple[Context, list[Term], list[Term]]:
     variables, wheres = list[Term](), list[Term]()
     for name, low, high, members in ranges:
+        if not low and _is_counted_off(at, name, members):
+            index, whole = at.variable(name, INTEGER), _set(replace(at, is_editable=False), name, members)
+            variables, wheres = [*variables, index], [*wheres, terms.in_range(index, terms.ONE, cardinality(at, whole))]
+            at = at.binding({name.key: _member(at, name, whole, index)})
+            continue
         is_whole = low or (name.key in INDEX_LETTERS - {"t", "s", "r"} and name.key in at.sorts.indices)
         variables.append(variable := at.variable(name, INTEGER if is_whole else REAL))
         fixed = replace(at, is_editable=False)
@@ -106,10 +111,20 @@ def _fold(at: Context, op: str, ranges: list[Range], conditions: list[Node], bod
     # A set is counted off, so that the kernel's rules for sums apply. They hold of any sum that exists.
     whole = _set(replace(at, is_editable=False), name, members)
     at.notes.presumed[f"the {op}s over {f'`{members}`' if members else name} exist"] = None
-    member = shown_as(at.operation("element", whole, index, means=Meaning.MEMBER, sort=INTEGER), index)
-    value = _fold(at.binding({name.key: Value(member, at.sorts.shape(name))}), op, ranges[1:], conditions, body)
+    value = _fold(at.binding({name.key: _member(at, name, whole, index)}), op, ranges[1:], conditions, body)
     display = terms.call(Symbol(op.capitalize(), opaque=True), value.term, index, *[whole] * bool(members))
     return value._replace(term=shown_as(terms.make(op, index, value.term, 1, cardinality(at, whole)), display))
+
+
+def _member(at: Context, name: Node, whole: Term, index: Term) -> Value:
+    member = at.operation("element", whole, index, means=Meaning.MEMBER, sort=INTEGER)
+    return Value(shown_as(member, index), at.sorts.shape(name))
+
+
+def _is_counted_off(at: Context, name: Node, members: Node) -> bool:
+    """A set that a sum of the step runs over is counted off under a union or a supremum too, so that they compare."""
+    below = (prefix.parts[0] for prefix in _prefixes(at) if not prefix.parts[1])
+    return any(b.parts[1:] == (members,) and b.text == r"\in" if members else b == name for b in below)
 
 
 def cardinality(at: Context, whole: Term) -> Term:

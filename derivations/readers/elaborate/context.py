@@ -10,16 +10,15 @@ from typing import NamedTuple, Self
 
 from derivations.kernel import terms
 from derivations.kernel.context import context_of
-from derivations.kernel.terms import BINDERS, OUTCOME, REAL, Symbol, Term
+from derivations.kernel.terms import BINDERS, REAL, Symbol, Term
 from derivations.printing import show
+from derivations.readers.chance import OMEGA as OMEGA
 from derivations.readers.elaborate.grouping import Grouper
 from derivations.readers.elaborate.marks import Marks, meaning, shown_as
 from derivations.readers.elaborate.sorts import Shape, Sorts
 from derivations.readers.math.tree import Node
 from derivations.readers.prose.scopes import Scope
 from derivations.theory.readings import Meaning, Part
-
-OMEGA = terms.var("ω", OUTCOME)
 
 
 class Value(NamedTuple):
@@ -57,6 +56,7 @@ class Context(ABC):
     bound: Mapping[str, Value] = field(default_factory=dict)
     outcome: Term = OMEGA
     known: Mapping[Node, Term] = field(default_factory=dict)  # the outcome at which each condition was read
+    drawn: tuple[Node, ...] = ()  # by the laws under the averages around it
     moved: tuple[tuple[str, tuple[Term, ...], Term], ...] = ()  # a family, the indices of one entry, and its value
     is_editable: bool = False
     depth: int = 0  # of binders and definitions

@@ -11,6 +11,7 @@ from derivations.kernel import terms
 from derivations.kernel.terms import FORMULA, Term, make
 from derivations.printing import show
 from derivations.readers.elaborate import arrays, binders, calculus, chance, dots, functions, symbols
+from derivations.readers.elaborate.conditions import complemented, is_event
 from derivations.readers.elaborate.context import Context, Value
 from derivations.readers.elaborate.marks import as_printed, is_known_by_its_print, meaning, shown_as
 from derivations.readers.elaborate.operators import Operator, is_transpose, operator_of
@@ -36,6 +37,7 @@ from derivations.readers.tex.tokens import UnreadError
 from derivations.theory.readings import Part
 
 LARGEST_TERM = 20_000
+_INCLUSIONS = {r"\subset": (1,), r"\subseteq": (1,), r"\supset": (-1,), r"\supseteq": (-1,), "=": (1, -1)}
 _ROUNDING = {r"\lceil \rceil": "ceiling", r"\lfloor \rfloor": "floor"}
 
 
@@ -319,6 +321,11 @@ class Elaborator(Context):
                 for variable in reversed(variables):
                     event = make("exists" if is_union else "forall", variable, event)
                 return event
+            case Kind.INFIX if node.text == r"\setminus":
+                return make("and", self.formula(parts[0]), make("not", self.formula(parts[1])))
+            case Kind.NAME | Kind.MARKED if event := complemented(self.sorts, node):
+                self.notes.remarks[f"{node} is the complement"] = None
+                return make("not", self.formula(event))
         fixed = replace(self, is_editable=False)
         return self.operation("happens", fixed.term(node), self.outcome, sort=FORMULA)
 
@@ -332,6 +339,9 @@ class Elaborator(Context):
             or (right.key in self.bound and summands(left) == (INFINITY,))
         ):
             return terms.TRUE
+        if sign in _INCLUSIONS and all(is_event(self.sorts, side) for side in (left, right)):
+            events = self.formula(left), self.formula(right)
+            return terms.all_of(*(make("implies", *events[::order]) for order in _INCLUSIONS[sign]))
         values = [self.side(left), self.side(right)]
         if sign in COMPARISONS and INFINITY not in (*summands(left), *summands(right)):
             return make(COMPARISONS[sign], *values)

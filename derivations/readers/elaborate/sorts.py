@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import cached_property
 
+from derivations.readers.elaborate.conditions import is_algebra, is_average, split
 from derivations.readers.elaborate.operators import Operator, operator_of, stem
 from derivations.readers.elaborate.uses import Uses, quantities, unprimed
 from derivations.readers.elaborate.variation import Variation
@@ -15,6 +16,8 @@ from derivations.readers.math.tree import Kind, Node, core, index_keys, names_in
 from derivations.readers.prose.scopes import Scope
 
 _CONSTANT_CAPITALS = frozenset("CKLMNT")
+_PARAMETERS = frozenset(("lambda", "alpha", "beta", "gamma", "delta", "Delta", "mu", "rho", "kappa", "c"))
+_ORDERS = ("<", ">", r"\le", r"\ge")
 
 
 class Shape(Enum):
@@ -33,6 +36,7 @@ class Sorts:
         self.around = Uses(self.trees, self._is_said_to_be_array) if others else self.here
         self.indices = index_keys(*self.trees)
         self.variation = Variation(scope, self.trees, document.differentiated)
+        self.averages = [node for tree in self.trees for node in walk(tree) if is_average(node)]
         self.random, self.presumed_fixed = self._chance()
 
     def _is_said_to_be_array(self, name: Node) -> bool:
@@ -111,18 +115,20 @@ class Sorts:
 
     def _chance(self) -> tuple[set[str], set[str]]:
         """What varies with the outcome, and what is moved out of an average on no more than custom."""
-        averages = [node for tree in self.trees for node in walk(tree) if _is_average(node)]
-        if not averages:
+        if not (averages := self.averages):
             return set(), set()
-        outside = {name.key for tree in self.trees if any(map(_is_average, walk(tree))) for name in _outside(tree)}
-        inside = {name.key: name for node in averages for name in quantities(node.parts[1])}
-        random = {key for key, name in inside.items() if self._is_random(name, key in outside)}
+        outside = {name.key for tree in self.trees if any(map(is_average, walk(tree))) for name in _outside(tree)}
+        inside = {n.key: n for node in averages for n in quantities(node.parts[1]) if not is_algebra(self.scope, n)}
+        parameters = {key for key, name in inside.items() if self._looks_fixed(name)}
+        random = {key for key, name in inside.items() if self._is_random(name, key in outside | parameters)}
+        given = (name for node in averages for name in split(node.parts[1])[1] if name.kind is Kind.NAME)
+        random |= {name.key for name in given if name.key in inside and self._is_random(name, is_outside=False)}
         for average in averages:
-            keys = {name.key for name in quantities(average.parts[1])}
+            keys = {name.key for name in quantities(split(average.parts[1])[0])} & inside.keys()
             if not keys & random:
                 unsure = {key for key in keys if not self.scope.is_plain(key)}
                 is_event = operator_of(core(average.parts[0])) is Operator.PROBABILITY  # whose subject must vary
-                random |= unsure or {name.key for name in average.parts[1].names[:is_event]}
+                random |= unsure - parameters or unsure or {name.key for name in average.parts[1].names[:is_event]}
         for fact in self.scope.facts:
             if fact.defines and any(name.key in random for name in _outside(fact.relation.parts[1])):
                 random.add(fact.defines)
@@ -132,7 +138,19 @@ class Sorts:
             for f in functions
             if f.kind is Kind.NAME and (self._is_known_random(f) or not self._has_random(f, random))
         }
-        return random, {key for key in inside.keys() & outside - random if not self.scope.is_known(key)}
+        return random, {key for key in inside.keys() & (outside | parameters) - random if not self.scope.is_known(key)}
+
+    def _looks_fixed(self, name: Node) -> bool:
+        """By its letter or its range; or since it is a threshold, or a limit of a sum."""
+        if any(index.kind is not Kind.NUMBER for index in name.parts) or "hat" in name.text:
+            return False
+        nodes = [node for average in self.averages for node in walk(average.parts[1])]
+        is_limit = any(name in node.parts[1].names for node in nodes if node.is_a(Kind.PREFIX, r"\sum", r"\prod"))
+        is_threshold = any(node.parts[1:] == (name,) for node in nodes if node.is_a(Kind.RELATION, *_ORDERS))
+        is_small = stem(name).islower() and not name.text.startswith("bf")
+        return stem(name) in _PARAMETERS or (
+            is_small and (is_limit or is_threshold or self.scope[name.key].is_declared)
+        )
 
     def _has_random(self, function: Node, random: set[str]) -> bool:
         """Whether each call of it under an average has a random argument, so that it need not be random itself."""
@@ -140,7 +158,7 @@ class Sorts:
             n
             for tree in self.trees
             for a in walk(tree)
-            if _is_average(a)
+            if is_average(a)
             for n in walk(a.parts[1])
             if n.kind is Kind.CALL
         )
@@ -175,15 +193,10 @@ def kind_of(scope: Scope, name: Node) -> str:
     return "array" * (is_bold or (scope[stem(name)].sort == "matrix" and not name.text[-2:].isdigit()))
 
 
-def _is_average(node: Node) -> bool:
-    operator = operator_of(core(node.parts[0])) if node.kind is Kind.APPLIED else None
-    return bool(operator and operator.averages)
-
-
 def _outside(node: Node) -> Iterator[Node]:
     """The names that stand under no average."""
     if node.kind is Kind.NAME:
         yield node
-    elif not _is_average(node) and not (node.kind is Kind.ROW and any(map(operator_of, node.parts))):
+    elif not is_average(node) and not (node.kind is Kind.ROW and any(map(operator_of, node.parts))):
         for part in node.parts:
             yield from _outside(part)

@@ -16,6 +16,7 @@ from derivations.readers.elaborate.calls import Calls, Habits
 from derivations.readers.elaborate.choices import Choices
 from derivations.readers.elaborate.context import Notes
 from derivations.readers.elaborate.customs import Customs
+from derivations.readers.elaborate.draws import Draws
 from derivations.readers.elaborate.formulas import Elaborator
 from derivations.readers.elaborate.grouping import Grouper
 from derivations.readers.elaborate.marks import as_printed, meaning, shown
@@ -66,6 +67,8 @@ class Assembler:
         sort, names = said.sort, said.names
         shows = sort(meaning(marked))
         given = said.instances([*chosen.facts, *said.conventions(shows)], shows)
+        draws = Draws(at, shows, sort)
+        given, presumed = terms.conjuncts(*given, *draws.given), (*presumed, *draws.premises)
         background = said.instances([*chosen.facts, *chosen.background], shows, *said.earlier.values())
         customs = Customs(at.sorts, names, chosen.facts, shows, given)
         obstacles = Obstacles(self.relevance, tree, chosen.facts)

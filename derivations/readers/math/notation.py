@@ -416,6 +416,8 @@ def _lettering(font: Token, inside: Tokens) -> list[Token]:
     joined = re.sub(r"\\[,;!]|\\math(rm|sf|it)|\\text(rm|sf|up)?| ", "", said)
     word = word.removesuffix(".") if word == "const." else word
     word = joined if font.text == r"\operatorname" or joined in ("argmin", "argmax") else word
+    if re.fullmatch(r"\\mathbb(Cov|Var)", word):
+        return [font.respelt(WORD + word[-3:])]
     if "\\" + word in FUNCTIONS | LIMITS | {r"\Pr"}:
         return [font.respelt(_SYNONYMS.get("\\" + word, "\\" + word))]
     if word.strip() in ("e", "d"):

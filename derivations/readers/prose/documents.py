@@ -198,6 +198,7 @@ def _after(section: Section, scope: Scope, is_major: bool) -> Scope:
     after.facts = [
         fact for fact in scope.facts if fact.life >= lasting or (fact in after.facts and fact.life is Life.SCOPE)
     ]
+    after.chance = [said for said in scope.chance if said.life >= lasting or said in after.chance]
     _keep_sorts(after, scope)
     standing = {key for fact in after.facts if fact.life >= lasting for key in fact.subjects}
     after.bindings |= {key: replace(scope[key], definition=after[key].definition) for key in standing}

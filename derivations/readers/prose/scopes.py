@@ -101,6 +101,18 @@ class Fact:
         return self.keys - index_keys(self.relation) - {"e"}
 
 
+class Chance(NamedTuple):
+    """What is said of some random variables. With a `line` it is only stated there, and not supposed."""
+
+    kind: str  # independent, apart (from its parameters), alike, known (in its parameter), mean, variance, or a law
+    subjects: tuple[Node, ...]
+    parameters: tuple[Node, ...]
+    life: Life
+    moment: Moment
+    serials: Mapping[str, int]
+    line: int | None
+
+
 class Earlier(NamedTuple):
     """A step that later ones may lean on."""
 
@@ -123,6 +135,7 @@ class Scope:
     title: str = ""
     bindings: dict[str, Binding] = field(default_factory=dict)
     facts: list[Fact] = field(default_factory=list)
+    chance: list[Chance] = field(default_factory=list)
     labels: set[str] = field(default_factory=set)  # of the displayed hypotheses
     obstacles: list[str] = field(default_factory=list)  # hypotheses that were not read at all
     earlier: list[Earlier] = field(default_factory=list)
@@ -162,8 +175,8 @@ class Scope:
         return self.is_statement and not self.has_claimed
 
     def copy(self) -> Scope:
-        own = {name: getattr(self, name).copy() for name in ("bindings", "facts", "labels", "obstacles", "earlier")}
-        return replace(self, **own)
+        names = ("bindings", "facts", "chance", "labels", "obstacles", "earlier")
+        return replace(self, **{name: getattr(self, name).copy() for name in names})
 
     def inner(self, kind: str, title: str) -> Scope:
         return replace(self.copy(), kind=kind, title=title, has_claimed=False, is_unfenced=False)
@@ -183,6 +196,7 @@ class Scope:
             elif not self[key].is_declared:
                 self.note(key, is_seen=True, meaning=theirs.meaning or self[key].meaning)
         if not only_definitions:
+            self.chance += [said for said in other.chance if said not in self.chance]
             self.labels |= other.labels
             self.obstacles += other.obstacles
 
@@ -201,7 +215,7 @@ class Scope:
             elif life == Life.SENTENCE or not (fact.is_doubt or fact.is_figure):
                 lasts = Life.PARAGRAPH if fact.is_figure or self.is_text else Life.SCOPE
                 kept.append(replace(fact, is_doubt=True, life=lasts))
-        self.facts = kept
+        self.facts, self.chance = kept, [said for said in self.chance if said.life != life]
 
     def withdraw(self, dropped: Iterable[Fact], doubted: Iterable[Fact] = ()) -> None:
         dropped, doubted = set(dropped), set(doubted)

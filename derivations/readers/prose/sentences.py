@@ -10,6 +10,7 @@ from derivations.readers.prose.declarations import read_inline
 from derivations.readers.prose.displays import Display, DisplayReader
 from derivations.readers.prose.hypotheses import Prose, Record
 from derivations.readers.prose.paraphrases import in_formulas
+from derivations.readers.prose.randomness import read_chance
 from derivations.readers.prose.roles import Place, Role, places
 from derivations.readers.prose.scopes import Life, Moment, Scope
 from derivations.readers.tex.outline import DISPLAYED, INLINE, Sentence, statement_names
@@ -59,6 +60,7 @@ class SentenceReader:
         found = places(text)
         if scope.kind == "assumption" and not wording.DRAWS_A_CONCLUSION.search(text):
             found = [p if p.role.assumes else p._replace(role=Role.LET, within=Role.LET) for p in found]
+        read_chance(sentence, found, prose)
         self.formulas(sentence, found, prose)
         if wording.DISMISSES.search(text) and DISPLAYED not in text:
             prose.dismiss()

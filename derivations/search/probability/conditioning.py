@@ -6,9 +6,11 @@ Those that compare the means of x and y get `gather`, which shows that both exis
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 
-from derivations.kernel.claims import Goal
+from derivations.kernel.claims import Goal, RejectedError
+from derivations.kernel.facts import FACTS
 from derivations.kernel.facts.probability import within
 from derivations.kernel.terms import (
     BINDERS,
@@ -18,6 +20,7 @@ from derivations.kernel.terms import (
     Term,
     all_of,
     body_at,
+    conjuncts,
     eq,
     forall,
     implies,
@@ -140,6 +143,24 @@ def sums_outside(script: Script, sides: Sides) -> Iterator[Moves]:
     if any(not variables(t.level) <= sides.formula.free for t in conditionals):
         means = [p.factor for p in sides.places("expect") if p.factor.body.op == "sum"]
         yield from (partial(moved, mean) for mean in means[:1] if mean.body.high is not INFINITY)
+
+
+def exchanges(*formulas: Term) -> Iterator[tuple[Term, Term]]:
+    """Each mean of a series, an integral or another mean, with the fact by which they change places."""
+    for mean in (t for t in subterms(*formulas, under_binders=False) if t.op == "expect"):
+        inner = mean.body
+        if mentions(inner, mean.variable) and (inner.op in ("integral", "expect") or INFINITY in inner.args):
+            with suppress(RejectedError):
+                yield mean, FACTS["exchange"](mean)
+
+
+def exchanged(script: Script, sides: Sides) -> Iterator[Moves]:
+    def moved(mean: Term, trial: Script) -> None:
+        trial.have(replaced(sides.formula, mean, conjuncts(trial.fact("exchange", mean))[-1].right))
+
+    for mean, fact in exchanges(sides.formula):
+        if set(conjuncts(fact.premise)) <= set(script.goal.given):
+            yield partial(moved, mean)
 
 
 def almost_sure(goal: Goal, w: Term, x: Term) -> list[Term]:

@@ -39,6 +39,7 @@ MOVES = (
     estimates.attained,
     estimates.single_terms,
     independence.events,
+    conditioning.exchanged,
     conditioning.towers_inside,
     conditioning.sums_outside,
     layers.term_by_term,

@@ -1,6 +1,6 @@
 """A claim on unknown functions, sums and averages, cut down to one on a few plain numbers.
 
-Each count gets a small value, each sum is written out, chance is one of three outcomes, and a vector has one
+Each count gets a small value, each sum is written out, chance is one of a few outcomes, and a vector has one
 coordinate unless they are summed. Each value of an unknown function is then a variable of its own, and the kernel
 confirms a point of that. A hypothesis on every index is met only at those in sight, so `refuted` also asks for
 `is_finite`. Both alarms trust this file, as they trust a finite model.
@@ -22,16 +22,12 @@ from derivations.kernel.claims import Claim
 from derivations.kernel.context import context_of
 from derivations.kernel.terms import CALCULUS, FORMULA, INFINITY, INTEGER, OUTCOME, REAL, TRUE, Symbol, Term, make, num
 from derivations.printing import show
+from derivations.search.slips.outcomes import Outcomes, TooLargeError, alike
 from derivations.theory.readings import Meaning
 
-CHANCES = (num(1, 2), num(1, 3), num(1, 6))
 LONGEST_SUM = 24
 MOST_WORK = 6_000
 _Values: TypeAlias = tuple[tuple[Term, Term], ...]  # of the bound variables
-
-
-class TooLargeError(ArithmeticError):
-    """The claim has no small instance of this kind."""
 
 
 def is_finite(claim: Claim) -> bool:
@@ -66,7 +62,8 @@ class Instance:
         formulas = [*map(self.written_out, formulas)]
         self.values: dict[tuple[Symbol, tuple[Term, ...]], Term] = {}  # of the unknowns, at their arguments
         self.symbols: dict[Term, Symbol] = {}  # for each new variable, the claim's own symbol
-        self.has_sets = False
+        self.has_sets, self.outcomes = False, Outcomes(formulas)
+        self._told_apart: dict[Term, None] = {}  # the values of a condition in its different cells
         series = [part for part in terms.subterms(*formulas) if part.op in ("sum", "product") and INFINITY in part.args]
         running = (t for s in series for t in terms.subterms(s) if t.op in ("entry", "call") and s.args[0] in t.free)
         self._explicit = {use.data: len(use.args) for use in running if use.sort != OUTCOME}
@@ -96,7 +93,7 @@ class Instance:
             [(symbol, args) for (symbol, args), v in self.values.items() if args and v in variables], 2
         )
         differences = (list(zip(a, b, strict=True)) for (f, a), (g, b) in pairs if f == g and len(a) == len(b))
-        return [
+        return [*self._told_apart] + [
             terms.any_of(*(terms.ne(x, y) for x, y in pairs if x is not y))
             for pairs in differences
             if not any(x is not y and x.op == y.op == "num" for x, y in pairs)
@@ -134,9 +131,21 @@ class Instance:
                 x = terms.var(f"·{term.variable.data.name}{len(bound)}", term.variable.sort)
                 return make(op, x, self._at(term, x, bound), *(self._of(end, bound) for end in term.args[2:]))
             case "expect" | "probability":
-                parts = [self._at(term, num(k), bound) for k in range(len(CHANCES))]
+                parts = [self._at(term, num(k), bound) for k in range(len(self.outcomes.chances))]
                 parts = [make("if", part, 1, 0) if part.sort == FORMULA else part for part in parts]
-                return terms.add(chance * part for chance, part in zip(CHANCES, parts, strict=True))
+                return terms.add(chance * part for chance, part in zip(self.outcomes.chances, parts, strict=True))
+            case "conditional":
+                cell = self._cell(term.level, self._whole(self._of(term.args[3], bound)), bound)
+                whole = sum(chance.data for chance in cell.values())
+                return terms.add(num(chance.data / whole) * self._at(term, num(k), bound) for k, chance in cell.items())
+            case "known":
+                cells = (self._cell(term.level, k, bound) for k in range(len(self.outcomes.chances)))
+                values = ([self._at(term, num(k), bound) for k in cell] for cell in cells)
+                return terms.all_of(*(terms.eq(x, own[0]) for own in values for x in own if x is not own[0]))
+            case "apart" | "mutual" | "coarser":  # by the make of the outcomes
+                return TRUE
+            case "forall" if alike(term):
+                return TRUE
             case "sup" | "inf":
                 return self._extremum(term, bound)
             case "forall" | "exists":
@@ -153,6 +162,22 @@ class Instance:
             binder.args[part], (*(pair for pair in bound if pair[0] is not binder.args[0]), (binder.args[0], value))
         )
 
+    def _cell(self, level: Term, outcome: int, bound: _Values) -> dict[int, Term]:
+        """The outcomes that the σ-algebra does not tell from this one, each with its chance."""
+
+        def label(part: Term, k: int) -> tuple[Term, ...]:
+            if part.op == "join":
+                return *label(part.left, k), *label(part.right, k)
+            if part.op == "joined" or outcome >= len(self.outcomes.chances):
+                raise TooLargeError
+            return (self._at(part, num(k), bound) if part.op == "generated" else num(self.outcomes.cell(k)),)
+
+        labels = [label(level, k) for k in range(len(self.outcomes.chances))]
+        for other in labels:
+            differ = [terms.ne(x, y) for x, y in zip(other, labels[outcome], strict=True) if x is not y]
+            self._told_apart |= dict.fromkeys([terms.any_of(*differ)] * bool(differ))
+        return {k: chance for k, chance in enumerate(self.outcomes.chances) if labels[k] == labels[outcome]}
+
     def _called(self, call: Term, args: list[Term], bound: _Values) -> Term:
         symbol = call.data
         match self.operations.get(symbol):
@@ -168,7 +193,10 @@ class Instance:
         args = [self._normal(make("if", arg, 1, 0) if arg.sort == FORMULA else arg) for arg in args]
         if symbol.sort == OUTCOME:  # another law has outcomes of its own
             law = self._laws.setdefault((symbol, *args[1:]), len(self._laws) + 1)
-            return self._normal(args[0] + len(CHANCES) * law)
+            return self._normal(args[0] + len(self.outcomes.chances) * law)
+        if call.args and call.args[-1].sort == OUTCOME and args[-1].op == "num":
+            symbol, seen = self.outcomes.view(symbol, tuple(args[:-1]), self._whole(args[-1]))
+            args = list(seen)
         value = self._unknown(symbol, tuple(args))
         return value > 1 if symbol.sort == FORMULA else value
 
@@ -206,7 +234,7 @@ class Instance:
     def _range(self, variable: Term, body: Term) -> Iterable[Term]:
         """The values at which a universal hypothesis can matter: those that its functions have been given."""
         if variable.sort == OUTCOME:
-            return map(num, range(len(CHANCES) * (1 + len(self._laws))))
+            return map(num, range(len(self.outcomes.chances) * (1 + len(self._laws))))
         uses = [
             (t.data, k)
             for t in terms.subterms(body)
@@ -214,9 +242,9 @@ class Instance:
             for k, a in enumerate(t.args)
             if terms.mentions(a, variable)
         ]
-        seen = {
-            args[k]: None for symbol, args in list(self.values) for own, k in uses if own == symbol and k < len(args)
-        }
+        random = {symbol for symbol, _ in self.outcomes.seen}
+        given = [*(use for use in self.values if use[0] not in random), *self.outcomes.seen]
+        seen = {args[k]: None for symbol, args in given for own, k in uses if own == symbol and k < len(args)}
         whole = [int(value.data.p) for value in seen if value.op == "num" and value.data.q == 1]
         if whole and max(whole) - min(whole) < LONGEST_SUM:  # a recurrence may lead from one to another
             seen |= dict.fromkeys(map(num, range(min(whole), max(whole))))

@@ -1,0 +1,76 @@
+"""The few outcomes of an instance, which are numbered, and how much of one each random symbol sees.
+
+There are three; or, if something is independent, those of four coins, one for each independent draw. What is
+conditioned on sees only the last coin, or whether the outcome is the last of the three, so that a condition matters.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from math import prod
+
+from flint import fmpq
+
+from derivations.kernel import terms
+from derivations.kernel.terms import OUTCOME, Symbol, Term, num
+
+COINS = 4
+_THREE = (num(1, 2), num(1, 3), num(1, 6))
+_TOSSES = tuple(num(prod(fmpq(1 + (k >> coin & 1), 3) for coin in range(COINS))) for k in range(2**COINS))
+
+
+class TooLargeError(ArithmeticError):
+    """The claim has no small instance of this kind."""
+
+
+def _draws(term: Term) -> list[Term]:
+    return [t for t in terms.subterms(term) if t.op == "call" and any(a.sort == OUTCOME for a in t.args)]
+
+
+def alike(formula: Term) -> tuple[Term, Term] | None:
+    """The two quantities, if it says that they have one law."""
+    sides = formula.body.args if formula.op == "forall" and formula.body.op == "==" else ()
+    if sides and all(s.op == "probability" and s.body.op == "<=" and s.body.right is formula.variable for s in sides):
+        return sides[0].body.left, sides[1].body.left
+    return None
+
+
+class Outcomes:
+    """By its make it meets all that the formulas say of independence and of equal laws."""
+
+    def __init__(self, formulas: Iterable[Term]) -> None:
+        parts = list(terms.subterms(*formulas))
+        pairs = list(filter(None, map(alike, parts)))
+        said = (g for t in parts if t.op in ("apart", "mutual") for g in terms.subterms(t))
+        independent = [g.body for g in said if g.op == "generated"]
+        if any(_draws(x) != [x] for x in (*independent, *(x for pair in pairs for x in pair))):
+            raise TooLargeError
+        conditions = [t.level if t.op == "conditional" else t for t in parts if t.op in ("conditional", "known")]
+        self.chances = _TOSSES if independent else _THREE
+        self.seen: dict[tuple[Symbol, tuple[Term, ...]], None] = {}  # the draws so far, with their indices
+        self._independent, self._spare = {x.data for x in independent}, COINS - bool(conditions)
+        self._coarse = {x.data for condition in conditions for x in _draws(condition)}
+        self._models: dict[Symbol, Symbol] = {}
+        for x, y in pairs:
+            old, new = self._models.setdefault(x.data, x.data), self._models.setdefault(y.data, y.data)
+            self._models = {own: new if model == old else model for own, model in self._models.items()}
+        if independent and not self._models.keys() <= self._independent:
+            raise TooLargeError
+
+    def cell(self, outcome: int) -> int:
+        """Of each σ-algebra that has a name."""
+        return outcome // (2 ** (COINS - 1) if self._independent else 2)
+
+    def view(self, symbol: Symbol, indices: tuple[Term, ...], outcome: int) -> tuple[Symbol, tuple[Term, ...]]:
+        """The unknown that is the value of a random symbol, and its arguments."""
+        self.seen[symbol, indices] = None
+        law, own = divmod(outcome, len(self.chances))
+        if symbol in self._independent:
+            coin = [draw for draw in self.seen if draw[0] in self._independent].index((symbol, indices))
+            if coin >= self._spare:
+                raise TooLargeError
+            own = own >> coin & 1
+        elif symbol in self._coarse and symbol not in self._models:
+            own = self.cell(own)
+        where = num(law * len(self.chances) + own)
+        return (self._models[symbol], (where,)) if symbol in self._models else (symbol, (*indices, where))
