@@ -16,6 +16,7 @@ from derivations.kernel.terms import Term
 from derivations.kernel.verdicts import verdict
 from derivations.search.provisos import AT_SIGHT, QUICK, THOROUGH, customary, needed
 from derivations.search.slips.bearing import bearing
+from derivations.search.slips.instances import is_about_a_law
 from derivations.search.slips.points import Points
 from derivations.theory.readings import Premise, Reading
 
@@ -72,7 +73,7 @@ class Attempt:
 
     def efforts(self) -> tuple[float, ...]:
         if self.points.failures:
-            return (AT_SIGHT,)
+            return (QUICK,) if any(map(is_about_a_law, self.given)) else (AT_SIGHT,)
         if self.reading.is_plain:
             return QUICK, 1.0
         return (QUICK, THOROUGH) if self.points.always(self.shows) else (QUICK,)

@@ -205,8 +205,10 @@ def distributed(x: Term, law: Law) -> Term:
     return all_of(law.domain, support, *moments(x, law), generating_function(x, law), chances(x, law))
 
 
-def sub_exponential(x: Term, variance: Term, scale: Term | None = None) -> Term:
-    """About its mean. With no scale it is sub-Gaussian."""
-    s = fresh(var("theta"), x, variance, scale or x)
+def sub_exponential(x: Term, variance: Term, scale: Term | None = None, centre: Term | None = None) -> Term:
+    """About its mean, which is the centre if that is known. With no scale it is sub-Gaussian."""
+    s = fresh(var("theta"), x, variance, scale or x, centre or x)
     where = TRUE if scale is None else make("abs", s) <= 1 / scale
-    return forall(s, implies(where, mean(exp(s * (x - mean(x)))) <= exp(s**2 * variance / 2)))
+    return forall(
+        s, implies(where, mean(exp(s * (x if centre is ZERO else x - (centre or mean(x))))) <= exp(s**2 * variance / 2))
+    )

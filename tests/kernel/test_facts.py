@@ -220,6 +220,7 @@ ARGUMENTS = {
     "sum_swap": (double_sum, 40),
     "telescope": (each(total), 150),
     "product_as_sum": (each(product), 100),
+    "equal_factors": (lambda d: (make("product", i, d.choice([x, x, x + i]), d.limit(), d.limit()), x), 100),
     "product_monotone": (alike(product, product), 300),
     "binomial_theorem": (each(real, real, count, degree), 120),
     "series_comparison": (each(mostly_series, mostly_series), 80),

@@ -144,6 +144,13 @@ def product_as_sum(total: Term) -> Term:
 
 
 @fact
+def equal_factors(total: Term, value: Term) -> Term:
+    s = _Fold(total, value, op="product")
+    premises = s.whole_limits, s.low - 1 <= s.high, s.always(eq(s.body, value))
+    return implies(all_of(*premises), eq(total, value ** (s.high - s.low + 1)))
+
+
+@fact
 def product_monotone(smaller: Term, larger: Term) -> Term:
     s, t = _Fold(smaller, larger, op="product"), _Fold(larger, op="product")
     premises = eq(s.low, t.low), eq(s.high, t.high), s.always(all_of(s.body >= 0, s.body <= t.at(s.i)))

@@ -30,6 +30,7 @@ class Draws:
         self.at, self.sort, self.parts = at, sort, list(terms.subterms(shows))
         self.averages = [part for part in self.parts if part.op in ("expect", "probability", "conditional")]
         self.premises: list[str] = []  # those that the text states, and does not suppose
+        self.centres: dict[Term, Term] = {}
         self.given = list(self._filtrations())
         for said in at.scope.chance if self.averages else ():
             with suppress(UnreadError, IllFormedError):
@@ -124,23 +125,31 @@ class Draws:
             return
         around = [t for t in self.parts if any(part.data == x.data for part in terms.subterms(t))]
         ops = {t.op for t in around}
-        if kind in ("mean", "variance"):
-            centred = chance.mean(x) if kind == "mean" else chance.mean((x - chance.mean(x)) ** 2)
-            yield terms.eq(centred, parameters[0]) if ops & {"expect", "conditional"} else TRUE
+        has_moment = any(_is_moment(t.body, x) for t in around if t.op in ("expect", "conditional"))
+        if kind == "mean":
+            yield terms.eq(chance.mean(x), self.centres.setdefault(x, parameters[0]))
+        elif kind == "variance":
+            yield terms.eq(chance.mean((x - chance.mean(x)) ** 2), parameters[0]) if has_moment else TRUE
         elif kind == "sub-gaussian":
             is_variance = said.parameters[0].kind is Kind.POWER and said.parameters[0].parts[1] == number(2)
             is_deviation = said.parameters[0].kind is Kind.NAME and said.parameters[0].text.startswith("sigma")
             if (is_variance or is_deviation or parameters[0] is terms.ONE) and ops & {"exp", "probability"}:
-                yield laws.sub_exponential(x, parameters[0] ** 2 if is_deviation else parameters[0])
+                yield laws.sub_exponential(
+                    x, parameters[0] ** 2 if is_deviation else parameters[0], centre=self.centres.get(x)
+                )
         elif len(parameters) == len(laws.parameters_of(kind)):
             law = laws.LAWS[kind](*parameters)
             powers = [t.exponent for t in around if t.op == "pow" and t.exponent.op == "num"]
             highest = 4 if any(power.data > 2 for power in powers) else 2
-            yield from (law.domain, *laws.moments(x, law, highest * bool(ops & {"expect", "conditional"})))
+            yield from (law.domain, *laws.moments(x, law, highest * has_moment))
             yield laws.generating_function(x, law) if "exp" in ops else TRUE
             if ops & {"probability", "abs"}:
                 yield terms.forall(OMEGA, law.support(x))
             yield laws.chances(x, law) if "probability" in ops else TRUE
+
+
+def _is_moment(term: Term, x: Term) -> bool:
+    return (term.op, term.data) == (x.op, x.data) or (term.op != "exp" and any(_is_moment(a, x) for a in term.args))
 
 
 def _spelt(member: Node) -> str:

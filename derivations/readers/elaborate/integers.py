@@ -26,6 +26,8 @@ class Sorter:
             part for part in parts if part.op == "call" and part.data in self.names and part.data.name.endswith("_")
         ]
         limits = [limit for part in parts if part.op in ("sum", "product") for limit in part.args[2:]]
+        ranges = (part.condition for part in parts if part.op in ("sup", "inf") and part.variable.sort == INTEGER)
+        limits += [end for where in ranges for said in where.args[1:2] if said.op == "<=" for end in said.args[1:]]
         limits += [arg for part in parts if part.op in ("factorial", "binomial") for arg in part.args]
         indices = {v for entry in entries for arg in entry.args for v in _counted(arg) if v.data in self.names}
         whole = {

@@ -17,6 +17,7 @@ from derivations.readers.prose.scopes import Scope
 
 _CONSTANT_CAPITALS = frozenset("CKLMNT")
 _PARAMETERS = frozenset(("lambda", "alpha", "beta", "gamma", "delta", "Delta", "mu", "rho", "kappa", "c"))
+_DRAWS = frozenset(("x", "y", "z", "w", "g", "epsilon", "varepsilon", "xi", "zeta", "omega"))
 _ORDERS = ("<", ">", r"\le", r"\ge")
 
 
@@ -141,13 +142,16 @@ class Sorts:
         return random, {key for key in inside.keys() & (outside | parameters) - random if not self.scope.is_known(key)}
 
     def _looks_fixed(self, name: Node) -> bool:
-        """By its letter or its range; or since it is a threshold, or a limit of a sum."""
+        """By its letter, beside capitals or not; by its range; or since it is a threshold, or a limit of a sum."""
         if any(index.kind is not Kind.NUMBER for index in name.parts) or "hat" in name.text:
             return False
         nodes = [node for average in self.averages for node in walk(average.parts[1])]
         is_limit = any(name in node.parts[1].names for node in nodes if node.is_a(Kind.PREFIX, r"\sum", r"\prod"))
         is_threshold = any(node.parts[1:] == (name,) for node in nodes if node.is_a(Kind.RELATION, *_ORDERS))
         is_small = stem(name).islower() and not name.text.startswith("bf")
+        has_capital = any(re.fullmatch("[A-Z]", stem(node)) for a in self.averages for node in quantities(a.parts[1]))
+        if is_small and has_capital and not name.parts and stem(name) not in _DRAWS:
+            return True
         return stem(name) in _PARAMETERS or (
             is_small and (is_limit or is_threshold or self.scope[name.key].is_declared)
         )

@@ -39,6 +39,8 @@ MOVES = (
     estimates.attained,
     estimates.single_terms,
     independence.events,
+    independence.samples,
+    independence.equal_terms,
     conditioning.exchanged,
     conditioning.towers_inside,
     conditioning.sums_outside,

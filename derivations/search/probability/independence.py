@@ -8,6 +8,8 @@ from functools import partial
 from derivations.kernel.claims import Goal
 from derivations.kernel.terms import (
     INFINITY,
+    ONE,
+    ZERO,
     Term,
     all_of,
     body_at,
@@ -21,16 +23,28 @@ from derivations.kernel.terms import (
     mentions,
     mul,
     num,
+    rebuilt,
     substitute,
     subterms,
 )
+from derivations.printing import moments_of
 from derivations.rewriting import replaced
+from derivations.search.probability import means
 from derivations.search.probability.algebras import speaks_of_independence
 from derivations.search.probability.means import Mean
-from derivations.search.probability.quantities import indicator, named_in, outcome_for
+from derivations.search.probability.quantities import (
+    AVERAGES,
+    has_mean,
+    indicator,
+    means_in,
+    named_in,
+    outcome_for,
+    random_parts,
+)
 from derivations.search.probability.sides import Place, Sides
-from derivations.search.scripts import Moves, Script, using
+from derivations.search.scripts import Moves, Script, linearly, using
 from derivations.search.tactics.matching import matches
+from derivations.search.tactics.shapes import outer_subterms
 
 
 def is_said_of(goal: Goal, x: Term) -> bool:
@@ -113,6 +127,102 @@ def _as_another(w: Term, draw: Term, part: Term, h: Term, script: Script) -> Non
     own, other = (body_at(chance, w).left for chance in h.body.args)
     if own is draw and other is not draw:
         script.fact("same_law", w, own, other, part)
+
+
+def samples(script: Script, sides: Sides) -> Iterator[Moves]:
+    """The mean square of a sum of independent terms, and the mean of their product, by those of each."""
+    w = outcome_for(script.goal.shows, *script.goal.given)
+
+    def replace(place: Place, value: Term, by: Moves | None, trial: Script) -> None:
+        trial.have(eq(place.factor, value), by)
+        trial.have(sides.putting(place, value))
+
+    if not any(h.op == "mutual" for h in script.goal.given):
+        return
+    for place in sides.places("expect"):
+        x = body_at(place.factor, w)
+        if value := _variances(script, w, place.factor):
+            yield partial(replace, place, value, partial(_by_expanding, w, place.factor, value))
+        elif len(parts := random_parts(script.context, w, x)) == 1:
+            ((part, weight),) = parts.items()
+            for moves in factorings(w, part) if part.op in ("product", "exp") else ():
+                yield partial(_by_product, sides, place, weight, moves)
+
+
+def _variances(script: Script, w: Term, mean: Term) -> Term | None:
+    """What it is, if it is the mean square of a multiple of a sum, plus a constant."""
+    x = body_at(mean, w)
+    if x.op != "pow" or x.exponent is not num(2):
+        return None
+    parts = random_parts(script.context, w, x.base)
+    constant = parts.pop(ONE, ZERO)
+    if [part.op for part in parts] != ["sum"] or INFINITY in next(iter(parts)).args:
+        return None
+    ((total, weight),) = parts.items()
+    k, term, low, high = total.args
+    spread = weight**2 * make("sum", k, Mean(w)((term - Mean(w)(term)) ** 2), low, high)
+    return spread if moments_of(mean) else spread + (weight * make("sum", k, Mean(w)(term), low, high) + constant) ** 2
+
+
+def _by_expanding(w: Term, mean: Term, value: Term, script: Script) -> None:
+    """The kernel has it for a plain sum. Each variance, and the whole square, are multiplied out."""
+    x = body_at(mean, w)
+    total = next(iter(random_parts(script.context, w, x.base)))
+    squares = conjuncts(script.fact("variances_add", w, total))[-1].right.args[0]
+    variances = next(t for t in outer_subterms(value) if t.op == "sum")
+    script.fact("fold_congruent", variances, squares)
+    script.fact("mean_of_sum", w, total)
+    for own in means_in(mean, x):
+        if own.free <= mean.free:
+            means.expand(own, script)
+
+
+def _by_product(sides: Sides, place: Place, weight: Term, moves: Moves, script: Script) -> None:
+    before = script.goal.given
+    moves(script)
+    new = (h for h in script.goal.given if h not in before and h.op == "==" and h.right.op == "product")
+    for said in list(new)[-1:]:
+        script.have(eq(place.factor, weight * said.right), linearly)
+        script.have(sides.putting(place, weight * said.right))
+
+
+def equal_terms(script: Script, sides: Sides) -> Iterator[Moves]:
+    """A sum or a product of means, which the hypotheses make the same at every index."""
+
+    def folded(fold: Term, value: Term, trial: Script) -> None:
+        same = rebuilt(fold, (fold.variable, value, fold.low, fold.high))
+        trial.fact(*(("equal_factors", fold, value) if fold.op == "product" else ("fold_congruent", fold, same)))
+        count = script.context.normal(fold.high - fold.low + 1)
+        trial.have(eq(fold, whole := value**count if fold.op == "product" else count * value), linearly)
+        trial.have(replaced(sides.formula, fold, whole))
+
+    folds = [t for t in outer_subterms(sides.formula) if t.op in ("sum", "product") and t.high is not INFINITY]
+    for fold in (fold for fold in folds if has_mean(fold.body)):
+        k = fresh(fold.variable, fold, *script.goal.given)
+        value = body_at(fold, k)
+        universals = [h for h in script.goal.given if h.op == "forall" and h.variable.sort == k.sort]
+        for h in sorted(universals, key=lambda h: bool(_alike(h))):
+            value = _settled(value, body_at(h, k), k, script)
+        if not mentions(value, k):
+            yield partial(folded, fold, value)
+            return
+
+
+def _settled(term: Term, said: Term, k: Term, script: Script) -> Term:
+    """With what is said of the index k put in, where that leaves the index out."""
+    said = said.conclusion if said.op == "implies" else said
+    if pair := _alike(said):
+        own, other = (chance.body.left for chance in pair)
+        draws = [t for t in subterms(term) if t.data == own.data and t.args[:-1] == own.args[:-1] and k in t.free]
+        return _put(term, {draw: rebuilt(other, (*other.args[:-1], draw.args[-1])) for draw in draws if other.args})
+    if said.op != "==" or said.left.op not in AVERAGES or mentions(said.right, k):
+        return term
+    normal = script.context.normal
+    return _put(term, {m: said.right for m in means_in(term) if normal(m) is normal(said.left)})
+
+
+def _put(term: Term, values: dict[Term, Term]) -> Term:
+    return values.get(term) or rebuilt(term, (_put(a, values) for a in term.args))
 
 
 def events(script: Script, sides: Sides) -> Iterator[Moves]:

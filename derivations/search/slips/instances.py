@@ -22,7 +22,9 @@ from derivations.kernel.claims import Claim
 from derivations.kernel.context import context_of
 from derivations.kernel.terms import CALCULUS, FORMULA, INFINITY, INTEGER, OUTCOME, REAL, TRUE, Symbol, Term, make, num
 from derivations.printing import show
+from derivations.search.relevance import says_of_averages
 from derivations.search.slips.outcomes import Outcomes, TooLargeError, alike
+from derivations.search.tactics.matching import matches
 from derivations.theory.readings import Meaning
 
 LONGEST_SUM = 24
@@ -51,6 +53,22 @@ def _sizes(counts: Mapping[Term, Term], formulas: Iterable[Term]) -> dict[str, i
     return {rows(unit): int(counts[total.high].data.p) for unit, total in picked if unit.index is total.variable}
 
 
+def is_about_a_law(formula: Term) -> bool:
+    """As a bound on a generating function is, or a distribution function. An instance meets it only where in sight."""
+    if formula.op != "forall" or "size" not in says_of_averages(formula):
+        return False
+    is_index = any(formula.variable in t.free for t in terms.subterms(formula.body) if t.op in ("entry", "call"))
+    return is_about_a_law(formula.body) if is_index else terms.is_number(formula.variable)
+
+
+def _weighted(values: list[Term], chances: Collection[Term]) -> Term:
+    """Equal values go together, so that draws with one law have one mean."""
+    masses, whole = dict.fromkeys(values, fmpq(0)), sum(chance.data for chance in chances)
+    for value, chance in zip(values, chances, strict=True):
+        masses[value] += chance.data / whole
+    return terms.add(num(mass) * value for value, mass in masses.items())
+
+
 class Instance:
     """`counts` has the values of the variables in limits and indices. `size` is the number of members of a set."""
 
@@ -63,6 +81,7 @@ class Instance:
         self.values: dict[tuple[Symbol, tuple[Term, ...]], Term] = {}  # of the unknowns, at their arguments
         self.symbols: dict[Term, Symbol] = {}  # for each new variable, the claim's own symbol
         self.has_sets, self.outcomes = False, Outcomes(formulas)
+        self._particular = [formula for formula in formulas if formula.op != "forall"]
         self._told_apart: dict[Term, None] = {}  # the values of a condition in its different cells
         series = [part for part in terms.subterms(*formulas) if part.op in ("sum", "product") and INFINITY in part.args]
         running = (t for s in series for t in terms.subterms(s) if t.op in ("entry", "call") and s.args[0] in t.free)
@@ -133,11 +152,10 @@ class Instance:
             case "expect" | "probability":
                 parts = [self._at(term, num(k), bound) for k in range(len(self.outcomes.chances))]
                 parts = [make("if", part, 1, 0) if part.sort == FORMULA else part for part in parts]
-                return terms.add(chance * part for chance, part in zip(self.outcomes.chances, parts, strict=True))
+                return _weighted(parts, self.outcomes.chances)
             case "conditional":
                 cell = self._cell(term.level, self._whole(self._of(term.args[3], bound)), bound)
-                whole = sum(chance.data for chance in cell.values())
-                return terms.add(num(chance.data / whole) * self._at(term, num(k), bound) for k, chance in cell.items())
+                return _weighted([self._at(term, num(k), bound) for k in cell], cell.values())
             case "known":
                 cells = (self._cell(term.level, k, bound) for k in range(len(self.outcomes.chances)))
                 values = ([self._at(term, num(k), bound) for k in cell] for cell in cells)
@@ -242,6 +260,8 @@ class Instance:
             for k, a in enumerate(t.args)
             if terms.mentions(a, variable)
         ]
+        if not uses and is_about_a_law(make("forall", variable, body)):
+            return [self._of(value, ()) for value in matches(variable, body, self._particular)]
         random = {symbol for symbol, _ in self.outcomes.seen}
         given = [*(use for use in self.values if use[0] not in random), *self.outcomes.seen]
         seen = {args[k]: None for symbol, args in given for own, k in uses if own == symbol and k < len(args)}
