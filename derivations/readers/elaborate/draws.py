@@ -88,8 +88,8 @@ class Draws:
             levels = [level for one in said.parameters if (level := self._level(at, one))]
             if levels and (has_condition if kind == "known" else is_joint):
                 relation = chance.known if kind == "known" else chance.independent
-                own = self._whole(chance.joined(members[0])) if is_family(said.subjects[0]) else None
-                yield from (relation(x, chance.joined(levels)) for x in ([own] if own else members[0]))
+                subjects = [self._whole(chance.joined(members[0]))] if is_family(said.subjects[0]) else members[0]
+                yield from (relation(x, chance.joined(levels)) for x in subjects)
         elif self._are_numbers(said) and not members[0][1:]:
             yield from self._law(members[0][0], kind, [meaning(at.term(part)) for part in said.parameters], said)
 

@@ -323,9 +323,9 @@ class Elaborator(Context):
                 return event
             case Kind.INFIX if node.text == r"\setminus":
                 return make("and", self.formula(parts[0]), make("not", self.formula(parts[1])))
-            case Kind.NAME | Kind.MARKED if event := complemented(self.sorts, node):
+            case Kind.NAME | Kind.MARKED if other := complemented(self.sorts, node):
                 self.notes.remarks[f"{node} is the complement"] = None
-                return make("not", self.formula(event))
+                return make("not", self.formula(other))
         fixed = replace(self, is_editable=False)
         return self.operation("happens", fixed.term(node), self.outcome, sort=FORMULA)
 

@@ -28,11 +28,11 @@ _UNSAID = phrases("condition*/whether/show/prove/verify/check/? | given §/the/t
 _OF = re.compile(rf"\bindependent (?:of|from) (?!each|one)(?:the [\w -]{{0,24}})?({_LIST.pattern})?")
 _COPIES = re.compile(rf"\bcop(?:y|ies) of {INLINE}")
 _MEASURABLE = re.compile(rf" ?(?:(?:an? )?{INLINE}-measurable|measurable with respect to {INLINE})")
-_STANDARD = {
-    phrases("standard normal*/gaussian*"): ("gaussian", number(0), number(1)),
-    phrases("rademacher"): ("rademacher",),
-    phrases("mean-zero/zero-mean/centred/centered | mean zero | zero mean/expectation"): ("mean", number(0)),
-    phrases("unit variance | variance one"): ("variance", number(1)),
+_STANDARD: dict[re.Pattern[str], tuple[str, tuple[Node, ...]]] = {
+    phrases("standard normal*/gaussian*"): ("gaussian", (number(0), number(1))),
+    phrases("rademacher"): ("rademacher", ()),
+    phrases("mean-zero/zero-mean/centred/centered | mean zero | zero mean/expectation"): ("mean", (number(0),)),
+    phrases("unit variance | variance one"): ("variance", (number(1),)),
 }
 _VALUED = {
     phrases("with/has/have/and [common/finite] mean/expectation §"): "mean",
@@ -132,7 +132,7 @@ class _Words:
         if level := _MEASURABLE.match(self.after, self.rest):
             yield from (("known", (one,), self.within(level)) for one in subjects)
         for one in subjects if "respectively" not in self.sentence.text else ():
-            yield from ((row[0], (one,), row[1:]) for said, row in _STANDARD.items() if said.search(words))
+            yield from ((row[0], (one,), row[1]) for said, row in _STANDARD.items() if said.search(words))
             for said, kind in _VALUED.items():
                 yield from [(kind, (one,), self.within(found))] if (found := said.search(self.after)) else []
 
