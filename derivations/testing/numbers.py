@@ -7,18 +7,12 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from derivations.search.points import End, Range
+from derivations.testing.formats import Format, Sizes
 
 T = TypeVar("T")
 Dice: TypeAlias = Callable[[int], int]  # a number below the one given; 0 leads to the simplest choice
 
 ROUND = (1, 0, 2, 0.5, 3, 0.1, 4, 10, 0.25, 0.05, 5, 8, 0.01, 100, 0.75, 0.9, 16, 1000, 0.001, 1024)
-
-
-class Sizes(NamedTuple):
-    """The absolute values to draw, apart from 0."""
-
-    least: float
-    most: float
 
 
 class Stretch(NamedTuple):
@@ -33,8 +27,10 @@ def pick(dice: Dice, options: Sequence[T]) -> T:
     return options[dice(len(options))]
 
 
-def floats_in(within: Range) -> Stretch:
+def floats_in(within: Range, format: Format) -> Stretch:
     low, high = _inward(within.low, math.inf), _inward(within.high, -math.inf)
+    if not within.integer:
+        low, high = format.towards(low, 1), format.towards(high, -1)
     ends = zip((low, high), within[:2], strict=True)
     return Stretch(low, high, tuple(x for x, end in ends if end and end.closed and math.isfinite(x)))
 
@@ -53,7 +49,7 @@ def draw(dice: Dice, stretch: Stretch, sizes: Sizes, integer: bool, wild: bool) 
     if not sides:
         return 0.0 if stretch.low <= 0 <= stretch.high else None
     # The same rolls whatever comes of them, so that Hypothesis can shrink each alone.
-    kind, (sign, (low, high)), variant, place = dice(10), pick(dice, sides), dice(4), _fraction(dice)
+    kind, (sign, (low, high)), variant, place = dice(10), pick(dice, sides), dice(4), fraction(dice)
     if kind < (1 if wild else 3):
         fitting = [sign * x for x in ROUND if (low <= x <= high or x == 0) and (x % 1 == 0 or not integer)]
         if fitting := [x for x in fitting if stretch.low <= x <= stretch.high]:
@@ -62,10 +58,10 @@ def draw(dice: Dice, stretch: Stretch, sizes: Sizes, integer: bool, wild: bool) 
         size = low + (high - low) * place if high <= 10 and variant % 2 else _moderate(low, high, place)
     elif kind < 4:
         end, other = (low, high) if variant % 2 else (high, low)
-        step = math.copysign(min(end, high - low), other - end) * _log_uniform(1e-12, 1, place)
+        step = math.copysign(min(end, high - low), other - end) * log_uniform(1e-12, 1, place)
         size = end if end in sizes and variant < 2 else end + step
     else:
-        size = _log_uniform(low, high, place)
+        size = log_uniform(low, high, place)
     return sign * min(max(round(size) if integer else size, low), high)
 
 
@@ -77,14 +73,14 @@ def _sized(stretch: Stretch, sign: int, sizes: Sizes) -> Sizes | None:
 
 def _moderate(low: float, high: float, place: float) -> float:
     least = max(low, min(high, 1) / 100)
-    return _log_uniform(least, min(high, max(least, 1) * 100), place)
+    return log_uniform(least, min(high, max(least, 1) * 100), place)
 
 
-def _log_uniform(low: float, high: float, place: float) -> float:
+def log_uniform(low: float, high: float, place: float) -> float:
     return math.exp(math.log(low) + (math.log(high) - math.log(low)) * place)
 
 
-def _fraction(dice: Dice) -> float:
+def fraction(dice: Dice) -> float:
     """In two draws, since Hypothesis favours the small numbers of a wide range."""
     return (dice(100) + dice(2**46) / 2**46) / 100
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from typing import Any
 
 import hypothesis
@@ -13,11 +13,14 @@ from derivations.kernel.precision import precision
 from derivations.numeric import Bound
 from derivations.numeric.inputs import Point
 from derivations.numeric.intervals import around
-from derivations.testing.implements import BITS, Tolerance
+from derivations.testing.certified import BITS
+from derivations.testing.coverage import Coverage, Skip
+from derivations.testing.judging import Tolerance
+from derivations.testing.outputs import in_order
 from derivations.testing.sampling import Ranges, Sampler, Values
-from derivations.testing.searching import Failure, Search
+from derivations.testing.searching import Failure, Outcome, Search
 from derivations.testing.strategies import checked
-from derivations.testing.subjects import Subject
+from derivations.testing.subjects import Names, Subject
 
 
 def assert_monotone(
@@ -29,25 +32,25 @@ def assert_monotone(
     rtol: float = 1e-9,
     atol: float = 1e-300,
     ranges: Ranges | None = None,
-    names: Mapping[str, str] | None = None,
+    names: Names | None = None,
     arrays: bool | Collection[str] = False,
     seed: int | None = 0,
     settings: hypothesis.settings | None = None,
-) -> None:
+) -> Coverage:
     """Raise `AssertionError` unless `f` never falls (or never rises) as the named input grows.
 
     The bound gives only the inputs and their hypotheses. The other arguments are as for `assert_implements`.
     """
     __tracebackhide__ = True
-    sampler, tolerance = Sampler(checked(bound), ranges), Tolerance(rtol, atol)
+    sampler, tolerance = Sampler(checked(bound), ranges, patterns=False), Tolerance(rtol, atol)
     if (increasing is None) == (decreasing is None):
         raise InputError("name the input by one of increasing and decreasing")
     name, direction = sampler.inputs.name(str(increasing or decreasing)), "increasing" if increasing else "decreasing"
     if name not in sampler.inputs.variables or name in sampler.lengths:
         raise InputError(f"{name} is a sequence or the length of one, so it cannot grow while the rest stays")
-    subject = Subject(f, sampler.inputs, [name], names, arrays)
+    subject = Subject(f, sampler.inputs, [name], names, arrays, in_order(bound.term))
 
-    def check(values: Values, _: Point) -> bool | Failure:
+    def check(values: Values, _: Point) -> Outcome:
         others = [{**values, name: x} for x in _larger(values[name])]
         others = [other for other in others if sampler.point(other) is not None]
         for other in others:
@@ -56,9 +59,9 @@ def assert_monotone(
                 f"{subject.label} is not {direction} in {name}", subject, subject, *pair, tolerance
             ):
                 return failure
-        return bool(others)
+        return bool(others) or Skip.NO_LARGER
 
-    Search(sampler, check).run(f"{direction} {name} {subject.key} {bound}", seed, settings)
+    return Search(sampler, check).run(f"{direction} {name} {subject.key} {bound}", seed, settings)
 
 
 def assert_valid(
@@ -69,26 +72,27 @@ def assert_valid(
     rtol: float = 1e-9,
     atol: float = 1e-300,
     ranges: Ranges | None = None,
-    names: Mapping[str, str] | None = None,
+    names: Names | None = None,
     arrays: bool | Collection[str] = False,
     seed: int | None = 0,
     settings: hypothesis.settings | None = None,
-) -> None:
+) -> Coverage:
     """Raise `AssertionError` if `f` is ever below `exact`, such as the exact tail of a model.
 
     `exact` takes those of the bound's inputs that it has parameters for. Keep n within its reach, by `ranges`.
     """
     __tracebackhide__ = True
-    sampler, tolerance = Sampler(checked(bound), ranges), Tolerance(rtol, atol)
-    subject, model = Subject(f, sampler.inputs, (), names, arrays), Subject(exact, sampler.inputs, (), None, False)
+    sampler, tolerance = Sampler(checked(bound), ranges, patterns=False), Tolerance(rtol, atol)
+    subject = Subject(f, sampler.inputs, (), names, arrays, in_order(bound.term))
+    model = Subject(exact, sampler.inputs, (), None, False, in_order(bound.term))
     model.label = "exact"
 
-    def check(values: Values, _: Point) -> bool | Failure:
+    def check(values: Values, _: Point) -> Outcome:
         return (
             _unless_ordered(f"{subject.label} is not a valid bound", model, subject, values, values, tolerance) or True
         )
 
-    Search(sampler, check, effort=(1.5, 0.25)).run(f"valid {subject.key} {model.key} {bound}", seed, settings)
+    return Search(sampler, check, effort=(1.5, 0.25)).run(f"valid {subject.key} {model.key} {bound}", seed, settings)
 
 
 def _unless_ordered(
@@ -101,7 +105,7 @@ def _unless_ordered(
             if not high.number < (around(low.number) + slack).low:
                 return None
     lines = title, f"{lower.call_text(at_lower)} {low.shown}", f"{upper.call_text(at_upper)} {high.shown}"
-    return Failure(lambda: "\n  ".join(lines), cause=low.error or high.error)
+    return Failure("\n  ".join(lines), cause=low.error or high.error)
 
 
 def _larger(x: int | float) -> list[Any]:

@@ -7,95 +7,177 @@ that range, and the finished point is checked by the certified evaluator.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from operator import methodcaller
 from random import Random
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from flint import arb
 
 from derivations.errors import InputError
-from derivations.kernel.definedness import defined, plainly_integer
+from derivations.kernel.definedness import defined
 from derivations.kernel.enclosures import UnknownError
-from derivations.kernel.terms import CALCULUS, INTEGER, Symbol, Term, conjuncts, entry, forall, subterms, var, variables
+from derivations.kernel.operators import OPERATORS
+from derivations.kernel.terms import (
+    CALCULUS,
+    INFINITY,
+    INTEGER,
+    ZERO,
+    Symbol,
+    Term,
+    add,
+    conjuncts,
+    entry,
+    forall,
+    make,
+    negation,
+    subterms,
+    var,
+    variables,
+)
 from derivations.numeric import Bound, PrecisionError
 from derivations.numeric.evaluation import broken, settled
 from derivations.numeric.inputs import Inputs, Point, exact
 from derivations.search.points import Range, Sample, Space
-from derivations.testing.numbers import Dice, Sizes, Stretch, draw, floats_in, pick, shortened
+from derivations.testing.extents import Extents, limits
+from derivations.testing.formats import DOUBLE, Format, Sizes
+from derivations.testing.numbers import Dice, Stretch, draw, floats_in, pick, shortened
+from derivations.testing.patterns import Pattern, some_pattern
 
 Values: TypeAlias = dict[str, Any]
 Ranges: TypeAlias = Mapping[str, tuple[Any, Any]]
 
-REALS, INTEGERS = Sizes(1e-12, 1e6), Sizes(1, 1e9)
 SUMMABLE = Sizes(2**-20, 2**20)  # floats of few bits and these sizes add up exactly
-# An integer that sets how much work there is stays small, or the code under test would never return.
-LONGEST_SEQUENCE, LONGEST_SUM, LARGEST_COUNT = 12, 200, 1_000
 ATTEMPTS = 25
 
 
+class _Style(NamedTuple):
+    """What the numbers of one point have in common."""
+
+    wildness: int
+    bits: int | None
+    pattern: Pattern
+
+
 class Sampler:
-    def __init__(self, bound: Bound, ranges: Ranges | None = None) -> None:
-        self.bound, self.inputs = bound, bound.signature
-        ranged = {name: _ends(name, pair) for name, pair in self.inputs.named(ranges or {}, ()).items()}
-        self.conditions = [*bound.conditions, *(c for name in ranged for c in self._within(name, *ranged[name]))]
-        self.sizes = {name: INTEGERS if self.inputs.is_integer(name) else REALS for name in self.inputs.names}
-        self.counts = {t: most for t, most in _counts(bound).items() if ranged.keys().isdisjoint(Inputs(t).names)}
-        self.ranged = {name: _sizes(*ranged[name], self.sizes[name]) for name in ranged}
+    """With `patterns`, some points have a tiny input, or numbers that nearly agree."""
+
+    def __init__(
+        self, bound: Bound, ranges: Ranges | None = None, format: Format = DOUBLE, patterns: bool = True
+    ) -> None:
+        self.bound, self.inputs, self.format, self.patterns = bound, bound.signature, format, patterns
+        self.ranges = self.inputs.named(ranges or {}, ())
+        within = (c for name, pair in self.ranges.items() for c in self._within(name, *_ends(name, pair)))
+        self.conditions = [*bound.conditions, *within]
+        self.extents = Extents(bound, self.conditions, self.ranges, format)
+        self._checked: tuple[Values | None, Point | None] = None, None  # the last, which is asked for twice
         self.has_equation = any(t.op == "==" for t in subterms(*bound.given))
-        # Hypotheses may leave nothing of the usual sizes, as `n >= 10**12` does. Only then are others drawn.
+        self._symbols = {t.data.name: t.data for t in subterms(bound.term, *bound.given) if t.op == "entry"}
+        self._reals = [name for name in self.inputs.names if not self.is_integer(name)]
+        self._domain = [c for f in (bound.term, *bound.given) for c in conjuncts(defined(f)) if _is_easy(c)]
+        # Hypotheses may leave nothing of the usual sizes, as `n*x >= 10**20` does. Only then are others drawn.
         for stretching in (0, 1, 2):
-            self.stretching, self.space = stretching, self._space(capped=stretching < 2)
+            self.stretching = stretching
+            self._caps = _capped({t: c.usual for t, c in self.extents.counts.items() if stretching < 2})
+            self.space = self._space(*self._domain, *self._caps)
             dice = Random(0).randrange
-            found = (self._attempt(dice, attempt % ATTEMPTS) for attempt in range(4 * ATTEMPTS))
+            found = (self._attempt(self.space, dice, attempt % ATTEMPTS) for attempt in range(4 * ATTEMPTS))
             if all(any(point is not None for point in found) for _ in range(4)):
                 break
+        self._far_spaces = self._beyond_the_usual()
 
     @property
     def lengths(self) -> set[str]:
-        """The inputs that say how long a sequence is."""
-        folds = [t for t in subterms(self.bound.term) if _limits(t) and Inputs(t).first_index]
-        return {v.data.name for t in folds for v in variables(_limits(t)[-1])}
+        return lengths(self.bound.term)
+
+    @property
+    def far_points(self) -> int:
+        """How many points with a long sum can be afforded. None are needed unless a stated range has such."""
+        return min((count.far_points for count in self.extents.counts.values() if count.far_points), default=0)
+
+    def is_integer(self, name: str) -> bool:
+        return self._symbols[name].sort == INTEGER if name in self._symbols else self.inputs.is_integer(name)
+
+    def narrowed(self, ranges: Ranges) -> Sampler:
+        return Sampler(self.bound, ranges, self.format, self.patterns)
 
     def draw(self, dice: Dice, tame: bool = False) -> Values | None:
-        attempts = (self._attempt(dice, attempt, tame) for attempt in range(ATTEMPTS))
-        return next((values for values in attempts if values is not None), None)
+        return self._first(self.space, dice, ATTEMPTS, tame)
+
+    def draw_far(self, dice: Dice, turn: int) -> Values | None:
+        """With a count beyond its usual limit. Turn 0 has it at the end of its range."""
+        return self._first(self._far_spaces[turn % len(self._far_spaces)], dice, 6, tame=turn == 0)
+
+    def outside_the_domain(self) -> Iterator[Values]:
+        """Points that meet the hypotheses, and are made to break one condition for the formula to be defined."""
+        dice = Random(0).randrange
+        for condition in filter(_is_easy, conjuncts(defined(self.bound.term))):
+            if not self.space.planner.is_plain(condition):
+                space = self._space(negation(condition), *self._caps)
+                if (values := self._first(space, dice, 8, tame=True, short=True)) is not None:
+                    yield values
 
     def point(self, values: Values) -> Point | None:
         """The exact point, if it meets the hypotheses and is within the ranges."""
-        try:
-            point = self.inputs.point(values, self.inputs.names)
-            return None if broken(self.conditions, point, patient=False) else point
-        except (InputError, PrecisionError):
-            return None
+        if values is not self._checked[0]:
+            self._checked = values, None
+            with suppress(InputError, PrecisionError):
+                point = self.inputs.point(values, self.inputs.names)
+                if not broken(self.conditions, point, patient=False) and self._is_in_format(values):
+                    self._checked = values, point
+        return self._checked[1]
 
     def trimmed(self, values: Values) -> Values:
         """Without the entries past the last that is read: a function may take n from the length of a list."""
+        return self._as_read(values) or values
+
+    def reads_whole(self, values: Values) -> bool:
+        return self._as_read(values) == values
+
+    def _as_read(self, values: Values) -> Values | None:
         numbers = {name: values[name] for name in self.inputs.variables}
         with suppress(ArithmeticError, IndexError, InputError):
             return values | self._read_entries(numbers, lambda name, k: values[name][k - self.inputs.first_index[name]])
-        return values
+        return None
+
+    def _is_in_format(self, values: Values) -> bool:
+        reals = (x for name in self._reals for x in numbers_in(values[name]))
+        return self.format.is_double or all(self.format.nearest(x) == x for x in reals)
 
     def _within(self, name: str, low: Term | None, high: Term | None) -> list[Term]:
         index = var("i", INTEGER)
         x = self.inputs.variables.get(name) or entry(Symbol(name), index)
-        limits = [*([low <= x] if low else []), *([x <= high] if high else [])]
-        return limits if name in self.inputs.variables else [forall(index, limit) for limit in limits]
+        ends = [*([low <= x] if low else []), *([x <= high] if high else [])]
+        return ends if name in self.inputs.variables else [forall(index, end) for end in ends]
 
-    def _space(self, capped: bool) -> Space:
-        formulas = self.bound.term, *self.bound.given
-        domain = [c for f in formulas for c in conjuncts(defined(f)) if _is_easy(c)]
-        caps = [cap for t, most in self.counts.items() for cap in (-most <= t, t <= most) if capped]
-        return Space([*self.conditions, *domain, *caps], self.inputs.variables.values())
+    def _space(self, *more: Term) -> Space:
+        return Space([*self.conditions, *more], self.inputs.variables.values())
 
-    def _attempt(self, dice: Dice, attempt: int, tame: bool = False) -> Values | None:
-        wildness = 0 if tame else pick(dice, (0, 1, 2, 3, 3))
-        bits = pick(dice, (2, 1, 3) if tame else (2, 1, 6, 12, 12, 24)) if self.has_equation else None
+    def _beyond_the_usual(self) -> list[Space]:
+        caps = _capped({t: count.far for t, count in self.extents.counts.items()})
+        far = [(t, count) for t, count in reversed(self.extents.counts.items()) if count.far_points]
+        at_the_end = [t >= count.far - 1 - count.far // 100 for t, count in far]
+        return [self._space(*self._domain, *caps, low) for low in (*at_the_end, *(t > c.usual for t, c in far))]
+
+    def _first(self, space: Space, dice: Dice, attempts: int, tame: bool, short: bool = False) -> Values | None:
+        found = (self._attempt(space, dice, attempt, tame, short) for attempt in range(attempts))
+        return next((values for values in found if values is not None), None)
+
+    def _attempt(
+        self, space: Space, dice: Dice, attempt: int, tame: bool = False, short: bool = False
+    ) -> Values | None:
+        """Numbers are `short` in bits where an equation has to hold exactly."""
+        sequences = [name for name in self._reals if name in self._symbols]
+        style = _Style(
+            0 if tame else pick(dice, (0, 1, 2, 3, 3)),
+            pick(dice, (2, 1, 3) if tame else (2, 1, 6, 12, 12, 24)) if short or self.has_equation else None,
+            some_pattern(dice, self._reals, sequences, self.format) if self.patterns and not tame else Pattern(),
+        )
         plan = dice(1 + min(attempt, 3))
-        sample = self.space.sample(
-            lambda slot, ranges, _: self._choose(dice, slot, pick(dice, ranges), wildness, bits), plan, most_work=10**6
+        sample = space.sample(
+            lambda slot, ranges, _: self._choose(dice, slot, pick(dice, ranges), style), plan, most_work=10**7
         )
         try:
             values = None if sample is None else self._values(sample)
@@ -103,30 +185,34 @@ class Sampler:
             return None
         return values if values is not None and self.point(values) is not None else None
 
-    def _choose(self, dice: Dice, slot: Any, within: Range, wildness: int, bits: int | None) -> arb:
+    def _choose(self, dice: Dice, slot: Any, within: Range, style: _Style) -> arb:
         is_entry = isinstance(slot, tuple)
         name = (slot[0] if is_entry else slot.data).name
-        usual = INTEGERS if within.integer else SUMMABLE if bits and dice(4) < 3 else REALS
-        stretch, sizes = floats_in(within), self.ranged.get(name, usual)
+        stretch, sizes = floats_in(within, self.format), self.extents.size(name, within.integer)
         if stretch.low > stretch.high:
             raise UnknownError
-        x = draw(dice, stretch, sizes, within.integer, wild=dice(3) >= 3 - wildness)
-        if stretch.closed:
+        if style.bits and not within.integer and name not in self.ranges and dice(4) < 3:
+            sizes = SUMMABLE
+        x = draw(dice, stretch, sizes, within.integer, wild=dice(3) >= 3 - style.wildness)
+        if not within.integer and (patterned := style.pattern.number(name, x, stretch, sizes)) != x:
+            x = patterned
+        elif stretch.closed:
             end = pick(dice, stretch.closed)
             if dice(12 if is_entry else 7) == 6:
                 return arb(end)
         if x is None and (self.stretching or is_entry):
-            x = draw(dice, stretch, _nearest_sizes(stretch, slot in self.counts), within.integer, wild=True)
+            x = draw(dice, stretch, _nearest_sizes(stretch, slot in self.extents.counts), within.integer, wild=True)
         if x is None:
             raise UnknownError
-        return arb(shortened(x, bits, stretch) if bits and not within.integer else x)
+        if within.integer:
+            return arb(x)
+        return arb(self.format.nearest(shortened(x, style.bits, stretch) if style.bits else x))
 
     def _values(self, sample: Sample) -> Values:
         numbers = {n: _plain(sample[v], v.sort) for n, v in self.inputs.variables.items()}
-        symbols = {t.data.name: t.data for t in subterms(self.bound.term, *self.bound.given) if t.op == "entry"}
 
         def entry_at(name: str, index: int) -> int | float:
-            return _plain(sample.member(symbols[name], (arb(index),)), symbols[name].sort)
+            return _plain(sample.member(self._symbols[name], (arb(index),)), self._symbols[name].sort)
 
         return dict(sorted((numbers | self._read_entries(numbers, entry_at)).items()))
 
@@ -135,7 +221,7 @@ class Sampler:
         sequences = {name: _OnDemand(partial(entry_at, name)) for name in self.inputs.first_index}
         if sequences:
             point = Point(self.inputs.point(numbers, ()).numbers, sequences)
-            settled(methodcaller("value", self.bound.term), point, patient=False)
+            settled(methodcaller("value", _reading(self.bound.term)), point, patient=False)
             broken([h for h in self.bound.given if h.op != "forall"], point, patient=False)
         ends = {
             name: (first, max(sequences[name], default=first - 1)) for name, first in self.inputs.first_index.items()
@@ -158,6 +244,30 @@ class _OnDemand(dict[int, Term]):
         return self.setdefault(index, exact(self.entry_at(index), "an entry"))
 
 
+def numbers_in(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def lengths(term: Term) -> set[str]:
+    """The inputs that say how long a sequence is."""
+    folds = [t for t in subterms(term) if limits(t) and Inputs(t).first_index]
+    return {v.data.name for t in folds for v in variables(limits(t)[-1]) if v in term.free}
+
+
+@lru_cache(maxsize=256)
+def _reading(term: Term) -> Term:
+    """A term that reads the same entries and only adds them up, so that it is quick, and defined where this is not."""
+    if not any(t.op == "entry" for t in subterms(term)):
+        return ZERO
+    if term.op in ("sum", "product"):
+        return term if term.high is INFINITY else make("sum", term.variable, _reading(term.body), term.low, term.high)
+    return add(map(_reading, term.args)) if term.op in OPERATORS else term
+
+
+def _capped(caps: Mapping[Term, int]) -> list[Term]:
+    return [cap for t, most in caps.items() for cap in (-most <= t, t <= most)]
+
+
 def _plain(number: arb, sort: str) -> int | float:
     x = float(number)
     return round(x) if sort == INTEGER else x
@@ -172,35 +282,6 @@ def _is_easy(condition: Term) -> bool:
     )
 
 
-def _counts(bound: Bound) -> dict[Term, int]:
-    """The terms that set the length of a sum or the size of an exact integer, and how large they may be."""
-    counts: dict[Term, int] = {}
-    inputs = set(bound.signature.variables.values())
-    for term in subterms(bound.term, *bound.given):
-        parts, most = _limits(term), LONGEST_SUM
-        if parts and any(t.op in ("entry", "sum", "product") for t in subterms(term.body)):
-            most = LONGEST_SEQUENCE
-        elif term.op == "entry":
-            parts, most = term.args, LONGEST_SEQUENCE
-        elif term.op in ("factorial", "binomial"):
-            parts, most = term.args, LARGEST_COUNT
-        elif term.op == "pow" and plainly_integer(term.base) and plainly_integer(term.exponent):
-            parts, most = term.args[1:], LARGEST_COUNT
-        for part in parts:
-            if variables(part) and variables(part) <= inputs:
-                counts[part] = min(most, counts.get(part, most))
-    return counts
-
-
-def _limits(term: Term) -> tuple[Term, ...]:
-    """The ends of the range of a sum, a product or a maximum."""
-    if term.op in ("sup", "inf") and term.variable is not term.body:
-        return tuple(
-            side for c in conjuncts(term.args[2]) if c.op == "<=" for side in c.args if side is not term.args[0]
-        )
-    return term.args[2:] if term.op in ("sum", "product") else ()
-
-
 def _ends(name: str, pair: Any) -> tuple[Term | None, Term | None]:
     if not isinstance(pair, tuple | list) or len(pair) != 2:
         raise InputError(f"the range of {name} must be a pair (low, high)")
@@ -208,14 +289,6 @@ def _ends(name: str, pair: Any) -> tuple[Term | None, Term | None]:
     if low and high and broken([low <= high], Point({}, {})):
         raise InputError(f"the range of {name} is empty: {pair[0]} is above {pair[1]}")
     return low, high
-
-
-def _sizes(low: Term | None, high: Term | None, usual: Sizes) -> Sizes:
-    """All the sizes in a range that the user gave. Towards 0, or where it has no end, the usual ones."""
-    ends = [float(Bound(end).evaluate(digits=17)) for end in (low, high) if end]
-    sizes = [min(abs(end), 1e308) for end in ends if end]
-    most = max(sizes, default=usual.most) if len(ends) == 2 else max([usual.most, *(1e6 * s for s in sizes)])
-    return Sizes(1 if usual is INTEGERS else min(usual.least, most * 1e-6, *sizes), most)
 
 
 def _nearest_sizes(stretch: Stretch, is_count: bool) -> Sizes:

@@ -16,11 +16,14 @@ from derivations.testing.sampling import Ranges, Sampler, Values
 def points(bound: Bound, ranges: Ranges | None = None) -> strategies.SearchStrategy[Values]:
     """Inputs `{name: int, float or list}` at which every hypothesis holds exactly, and the formula is defined.
 
-    It draws the closed boundaries, reals of size 1e-12 to 1e6 and integers up to 1e9, within the hypotheses.
+    It draws the closed boundaries, and the whole of a range that the hypotheses state. Where they state none, reals
+    have sizes from 1e-100 to 1e6, and integers go up to 1e9.
     `ranges={"delta": (1e-300, 1)}` changes that.
     """
     sampler = Sampler(checked(bound), ranges)
-    return drawn(sampler).filter(lambda values: _has_value(sampler, values))
+    usual, far = drawn(sampler), _far(sampler)
+    mixed = strategies.integers(0, 15).flatmap(lambda k: far if k == 7 else usual) if sampler.far_points else usual
+    return mixed.filter(lambda values: _has_value(sampler, values))
 
 
 def checked(bound: Bound) -> Bound:
@@ -34,6 +37,12 @@ def checked(bound: Bound) -> Bound:
 def drawn(draw: strategies.DrawFn, sampler: Sampler) -> Values:
     values = sampler.draw(lambda count: draw(strategies.integers(0, count - 1)) if count > 1 else 0)
     return reject() if values is None else values
+
+
+@strategies.composite
+def _far(draw: strategies.DrawFn, sampler: Sampler) -> Values:
+    rng = draw(strategies.randoms(use_true_random=True))  # a long sequence takes more choices than Hypothesis keeps
+    return sampler.draw_far(rng.randrange, rng.randrange(100)) or reject()
 
 
 def _has_value(sampler: Sampler, values: Values) -> bool:

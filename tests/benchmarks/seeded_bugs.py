@@ -11,7 +11,7 @@ import time
 from hypothesis import settings
 
 from derivations.testing import assert_implements
-from tests.testing import fresh, seeded
+from tests.testing import fresh, seeded, unstable
 
 FORGETFUL = settings(database=None)  # or one seed would be told what another found
 
@@ -46,7 +46,7 @@ if __name__ == "__main__":
     parser.add_argument("--seeds", type=int, default=10)
     seeds = parser.parse_args().seeds
     wrong = 0
-    for name, cases in ("seeded", seeded), ("fresh", fresh):
+    for name, cases in ("seeded", seeded), ("fresh", fresh), ("unstable", unstable):
         wrong += report(f"{name} bugs", cases.BUGS, seeds, should_fail=True)
         wrong += report(f"{name} correct functions", cases.CORRECT, seeds, should_fail=False)
     sys.exit(bool(wrong))

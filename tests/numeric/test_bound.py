@@ -264,3 +264,21 @@ def test_the_plain_function_says_when_it_cannot_have_the_digits():
 def test_a_name_in_a_limit_is_an_integer(limit, given, integers):
     bound = Bound(f"Sum(k, (k, 0, {limit}))", given)
     assert "".join(filter(bound.signature.is_integer, bound.inputs)) == integers
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "x"),
+    [
+        (500, 501, 0.47),
+        (500, 501, 0.53),
+        (82, 182.5, 0.01),
+        (21, 30, 0.999),
+        (2, 999, 0.5),
+        (0.5, 60, 1e-30),
+        (900, 2, 0.999),
+    ],
+)
+def test_the_incomplete_beta_function_at_large_shapes(a, b, x):
+    value = Bound("betainc(a, b, x)").evaluate(a=a, b=b, x=x, digits=30)
+    with mpmath.workdps(60):
+        assert abs(value / mpmath.betainc(a, b, 0, x, regularized=True) - 1) < 1e-30

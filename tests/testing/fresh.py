@@ -31,6 +31,12 @@ def maurer(V, n, delta, less=1, factor=7 / 3):
     return (2 * V * log(2 / delta) / n) ** 0.5 + factor * log(2 / delta) / (n - less)
 
 
+def divergence(a, b, gap):
+    """a*log(a/b) - a + b, which is never negative, so that two of them do not cancel."""
+    u = gap / b
+    return a * log(a / b) - gap if abs(u) > 0.01 else b * sum((-u) ** k / (k * (k - 1)) for k in range(2, 12))
+
+
 def binomial_tail(n, k, p, shift=0):
     return math.fsum(comb(n, j) * p**j * (1 - p) ** (n - j) for j in range(k + shift, n + 1))
 
@@ -44,10 +50,8 @@ CORRECT = {
     "moss": Case(MOSS, lambda s, K, T: sqrt(4 / s * log(max(1, T / K / s)))),
     "moss, by logarithms": Case(MOSS, lambda s, K, T: 2 * sqrt(max(0, log(T) - log(K) - log(s)) / s)),
     "composition": Case(COMPOSITION, lambda k, eps, delta: eps * (sqrt(-2 * k * log(delta)) + k * expm1(eps))),
-    "chernoff": Case(CHERNOFF, lambda d, mu: (exp(d) / (1 + d) ** (1 + d)) ** mu),
     "chernoff, by logarithms": Case(CHERNOFF, lambda d, mu: exp(mu * (d - (1 + d) * log1p(d)))),
-    "kl": Case(KL, lambda p, q: p * log(p / q) + (1 - p) * log((1 - p) / (1 - q))),
-    "kl, by logarithms": Case(KL, lambda p, q: p * (log(p) - log(q)) + (1 - p) * (log(1 - p) - log(1 - q))),
+    "kl": Case(KL, lambda p, q: divergence(p, q, p - q) + divergence(1 - p, 1 - q, q - p)),
     "mixing": Case(MIXING, lambda eps, least, gap: ceil(-log(eps * least) / gap)),
     "binomial": Case(BINOMIAL, binomial_tail),
     "variance": Case(VARIANCE, lambda x: np.var(x, ddof=1)),

@@ -45,8 +45,10 @@ def kl_ucb(p, n, t, rounds=100, budget=log):
     return low
 
 
-def bennett(n, v, b, t, h=lambda u: (1 + u) * log1p(u) - u):
-    return exp(-n * v / b**2 * h(b * t / v))
+def bennett(n, v, b, t):
+    u = b * t / v
+    h = (1 + u) * log1p(u) - u if u > 0.01 else sum((-u) ** k / (k * (k - 1)) for k in range(2, 12))
+    return exp(-n * v / b**2 * h)
 
 
 class Case(NamedTuple):
@@ -66,7 +68,6 @@ CORRECT = {
     "halving": Case(HALVING, lambda n: (n + 1) // 2 * (n.bit_length() - 1)),
     "anytime": Case(ANYTIME, lambda n, delta: sqrt((2 * log(pi * n) - log(3 * delta)) / (2 * n))),
     "bennett": Case(BENNETT, bennett),
-    "bennett, naive": Case(BENNETT, partial(bennett, h=lambda u: (1 + u) * log(1 + u) - u)),
     "wilson": Case(
         WILSON, lambda p, n, z: (2 * n * p + z * z + z * sqrt(4 * n * p * (1 - p) + z * z)) / (2 * (n + z * z))
     ),
@@ -74,7 +75,6 @@ CORRECT = {
     "steps": Case(STEPS, lambda n: np.sum(np.arange(1, n + 1) ** -0.5)),
     "weighted": Case(WEIGHTED, lambda w, delta: np.linalg.norm(w) * sqrt(log(2 / delta) / 2)),
     "regret": Case(REGRET, lambda gap, T: 8 * log(T) * sum(1 / g for g in gap) + (1 + pi**2 / 3) * sum(gap)),
-    "any failure": Case(ANY_FAILURE, lambda p, n: 1 - (1 - p) ** n),
     "any failure, careful": Case(ANY_FAILURE, lambda p, n: 1.0 if p == 1 else -expm1(n * log1p(-p))),
     "poisson": Case(POISSON, lambda rate, k: exp(-rate) * rate**k / factorial(k)),
     "kl-ucb": Case(KL_UCB, kl_ucb),

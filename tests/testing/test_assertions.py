@@ -29,9 +29,11 @@ def failure(f, bound=HOEFFDING, **options):
 
 
 @pytest.mark.parametrize("name", BUGS)
-def test_each_seeded_bug_is_caught(name):
+def test_each_seeded_bug_is_caught_and_told_from_rounding(name):
     bound, function, options = BUGS[name]
-    assert "the formula" in failure(function, bound, **options)
+    message = failure(function, bound, **options)
+    is_rounding = name in ("small delta: through the confidence", "single precision", "large n: 32-bit overflow")
+    assert ("numerically unstable" in message, "wrong formula" in message) == (is_rounding, not is_rounding)
 
 
 @pytest.mark.parametrize("name", CORRECT)
@@ -60,26 +62,20 @@ def test_the_report_shrinks_and_reproduces():
 
     message = failure(capped)
     assert "delta = 0.5, n = 5001" in message and "relative error  0.0001 (too large" in message
-    line = message.partition("to reproduce")[2].strip()
+    line = message.partition("to reproduce")[2].splitlines()[0].strip()
     got, expected = eval(line, {"capped": capped, "bound": HOEFFDING})
     assert repr(got) in message and mpmath.nstr(expected, 15)[:-1] in message
-
-
-@pytest.mark.parametrize("name", BUGS)
-def test_rounding_is_told_from_a_wrong_formula(name):
-    bound, function, options = BUGS[name]
-    is_rounding = name in ("small delta: through the confidence", "single precision")
-    assert ("looks like rounding" in failure(function, bound, **options)) == is_rounding
 
 
 def test_a_rearrangement_at_a_point_where_the_formula_is_exact():
     bound = Bound("sqrt(Max(0, log(a/(b*c))))", ["a == 30", "b == 5", "c == 6"], ["a", "b", "c"])
 
-    def by_logs(a, b, c, scale=1):
-        return math.sqrt(max(0, math.log(a) - math.log(b) - math.log(c)) * scale)
+    def by_logs(a, b, c):
+        return math.sqrt(max(0, math.log(a) - math.log(b) - math.log(c)))
 
-    assert "looks like rounding" in failure(lambda a, b, c: by_logs(a, b, c, scale=100), bound)
-    assert "almost no valid input" in failure(by_logs, bound, settings=settings(BRIEF, max_examples=1))  # and no alarm
+    assert by_logs(30, 5, 6) > 1e-8
+    assert_implements(by_logs, bound, settings=settings(BRIEF, max_examples=1))
+    failure(lambda a, b, c: 100 * by_logs(a, b, c), bound)
 
 
 def test_sides():
@@ -108,12 +104,6 @@ def test_an_exception_is_the_cause():
     assert isinstance(caught.value.__cause__, ZeroDivisionError)
 
 
-def test_overflow_of_the_formula_itself_is_excused():
-    assert_implements(lambda x: math.log(1 + math.exp(x)), Bound("log(1 + exp(x))"), settings=BRIEF)
-    assert_implements(lambda x: np.logaddexp(0, x), Bound("log(1 + exp(x))"), settings=BRIEF)
-    assert_implements(lambda x: math.log(sum(map(math.exp, x))), LOG_SUM_EXP, settings=BRIEF)
-
-
 def test_sequences_shrink():
     assert "n = 1, x = [" in failure(lambda x: np.logaddexp.reduce(np.minimum(x, 500)), LOG_SUM_EXP)
 
@@ -128,7 +118,7 @@ def test_a_run_that_tests_nothing_fails(bound):
 
 def test_ranges_reach_further():
     def clamped(n, delta):
-        return width(n, max(delta, 1e-100))
+        return width(n, max(delta, 1e-101))
 
     assert_implements(clamped, HOEFFDING, settings=BRIEF)
     failure(clamped, ranges={"delta": (1e-300, 1)})
@@ -145,7 +135,7 @@ def test_names_and_arrays():
     assert_implements(lambda digits: digits, Bound("digits", "digits <= b"), settings=BRIEF)
     assert_implements(lambda a, n: a[:n].sum(), Bound("Sum(a[i], (i, 1, n))", "n >= 0"), arrays=["a"], settings=BRIEF)
     assert_implements(HOEFFDING.lambdify(), HOEFFDING, settings=BRIEF)
-    assert_implements(lambda n: Fraction(1, n), Bound("1/n", integer="n"), settings=BRIEF)
+    assert_implements(lambda n: Fraction(1, n), Bound("1/n", "n != 0", "n"), settings=BRIEF)
 
 
 def calls(**options):

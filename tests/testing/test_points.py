@@ -63,9 +63,29 @@ def test_every_point_meets_the_hypotheses_exactly(bound, holds):
 def test_types_and_orders_of_magnitude():
     found = draws(HOEFFDING, 400)
     assert {(type(values["n"]), type(values["delta"])) for values in found} == {(int, float)}
-    assert {floor(log10(values["delta"]) / 2) for values in found} == set(range(-6, 0))
+    assert {floor(log10(values["delta"]) / 2) for values in found} >= set(range(-6, 0))
+    assert 1e-100 <= min(values["delta"] for values in found) < 1e-90
     assert {floor(log10(values["n"]) / 2) for values in found} == set(range(5))
     assert max(values["delta"] for values in found) > 0.9999
+
+
+@pytest.mark.parametrize(
+    ("bound", "least", "usual", "most"),
+    [
+        (Bound("Sum(1/k, (k, 1, x))", "1 <= x <= 2000"), 1, 200, 2000),
+        (Bound("Sum(k, (k, 0, x - 1))", ["0 <= x <= m", "m <= 900"], "m"), 0, 201, 900),
+        (Bound("x", "1e-250 <= x <= 1e200"), 1e-250, 1e6, 1e200),
+        (Bound("x", "Abs(x) <= 10**15", "x"), -(10**15), 10**9, 10**15),
+    ],
+)
+def test_a_stated_range_is_drawn_from_end_to_end(bound, least, usual, most):
+    found = [values["x"] for values in draws(bound, 200)]
+    assert (min(found), max(found)) == pytest.approx((least, most), rel=0.02, abs=0)
+    assert any(usual < x < most * 0.9 for x in found)
+
+
+def test_a_sum_that_must_be_long_is_not_made_endless():
+    assert max(values["n"] for values in draws(Bound("Sum(1/k, (k, 1, n))", "n >= 1000"), 20)) <= 2000
 
 
 def test_closed_boundaries_are_drawn():

@@ -2,7 +2,7 @@
 
 from math import factorial
 
-from flint import acb, arb, fmpq
+from flint import acb, arb, ctx, fmpq
 
 from derivations.kernel.intervals import EVERYTHING, OF_SIGNS, POSITIVE
 from derivations.kernel.numbers import Number, OutOfReachError, power, product, quotient
@@ -54,7 +54,21 @@ def _lower_beta(a: Number, b: Number, x: Number) -> Number:
     _moderate(a, b)
     if x == 0 or x == 1 or b == 1:
         return power(x, a)
+    if a + b > 40 and (summed := _beta_by_series(arb(a), arb(b), arb(x))) is not None:
+        return summed
     return arb(x).beta_lower(arb(a), arb(b), regularized=1)
+
+
+def _beta_by_series(a: arb, b: arb, x: arb) -> arb | None:
+    """The smaller tail, by a series of positive terms. At large shapes, Arb's own choice can take seconds."""
+    is_upper = bool(x * (a + b + 2) > a + 1)
+    a, b, x = (b, a, 1 - x) if is_upper else (a, b, x)
+    for terms in 128, 512, 2048:  # Arb bounds the rest
+        series = acb(x).hypgeom([a + b, 1], [a + 1], n=terms).real
+        if series.rel_accuracy_bits() > ctx.prec - 16:
+            tail = x**a * (1 - x) ** b * (a + b).gamma() / ((a + 1).gamma() * b.gamma()) * series
+            return 1 - tail if is_upper else tail
+    return None
 
 
 def _erfc_laws(f: Term, x: Term) -> list[Term]:
