@@ -16,6 +16,7 @@ from derivations.reports import details as said
 from derivations.reports.details import Detail
 from derivations.reports.digests import MEANINGS, is_direct, model_fields, shown_path
 from derivations.reports.quotes import SourceLines, as_typed
+from derivations.reports.repairs import edit_in, in_latex
 from derivations.theory.statements import Severity
 
 MISSING_FILE, UNCONFIRMED, ERRATUM = "missing-file", "erratum-not-confirmed", "erratum"  # codes, beside the verdicts
@@ -25,7 +26,6 @@ _MEANINGS = {
     ERRATUM: "an error that is already recorded",
 }
 _NOUNS = {"==": "equation", **dict.fromkeys(("<=", "<", ">=", ">"), "inequality")}
-_EDIT = re.compile(r"write `(?P<new>[^`]*)` for `(?P<old>[^`]+)`")
 _SIGN = re.compile(r"\\[a-zA-Z]+|.")
 _MOST_VALUES = 8  # past which a document's point keeps to the names that its step has
 
@@ -76,6 +76,11 @@ class Diagnostic:
         return self.code in (*_MEANINGS, Verdict.REFUTED, Verdict.VACUOUS, Verdict.SUSPECT, Verdict.GAP)
 
     @property
+    def suggestion(self) -> str:
+        """The repair as the check gave it."""
+        return (self.part.suggestion or "") if isinstance(self.part, Step) else ""
+
+    @property
     def key(self) -> tuple[object, ...]:
         """The same for a step that is told of early as for that step in its result."""
         step = (self.part.text, self.part.claim, self.part.given) if isinstance(self.part, Step) else None
@@ -101,11 +106,6 @@ def in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
 def diagnostics_of(results: Iterable[Result], strict: bool = False) -> list[Diagnostic]:
     diagnose = Diagnoser(strict)
     return in_order(found for result in results for found in diagnose(result))
-
-
-def edit_in(repair: str) -> tuple[str, str] | None:
-    """The source that a repair replaces, and what it puts there."""
-    return (edit["old"], edit["new"]) if (edit := _EDIT.fullmatch(repair)) else None
 
 
 def meaning_of(code: str) -> str:
@@ -155,6 +155,7 @@ class Diagnoser:
         point = _point(part) if is_typed and isinstance(part, Step) else ()
         own = part if isinstance(part, Step) else next((s for s in result.steps if _repeats(s, result)), None)
         suggestion = (own and own.suggestion) or ""
+        advice = in_latex(suggestion) if is_typed else suggestion
         states = isinstance(part, Result) or is_direct(result) or result.verdict == Verdict.GAP
         return Diagnostic(
             code=code,
@@ -166,7 +167,7 @@ class Diagnoser:
             source_line=line,
             details=tuple(_as_printed(part, point) if is_typed else _as_checked(result, part)),
             point=point,
-            repair=f"see {result.corrected}" if result.corrected and states else suggestion,
+            repair=f"see {result.corrected}" if result.corrected and states else advice,
             edit=self._edit(suggestion, place) if place else None,
             severity=part.severity if code == ERRATUM else None,
         )

@@ -24,7 +24,7 @@ from derivations.audit.workers import Pool
 from derivations.readers.documents import read_document
 
 SYMPY_TIMEOUT = 10.0
-SIZES = (50, 500)
+SIZES = (200, 2_000)
 
 
 class Run(NamedTuple):

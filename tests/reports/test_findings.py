@@ -16,6 +16,7 @@ import pytest
 from derivations import InputError, Lemma, check
 from derivations.cli import main
 from derivations.reports.quotes import as_typed
+from derivations.reports.repairs import in_latex
 
 MANUAL = Path(__file__).parents[2] / "docs" / "commands.md"
 PAPER = r"""Let $\delta > 0$. Then
@@ -58,6 +59,11 @@ def test_a_finding_has_its_place_the_source_the_evidence_and_the_repair(run):
     assert len(lines) < 16 and "**" not in output
 
 
+def test_a_repair_that_is_no_edit_is_in_latex_too():
+    assert in_latex("delta**2 <= 2*x holds if also x >= 1 (proved)") == r"`\delta^{2} \le 2 x` holds if also `x \ge 1`"
+    assert in_latex("it holds if also x > 0 and y > 0 (proved)") == "it holds if also `x > 0` and `y > 0`"
+
+
 def test_no_finding_does_not_read_as_correct(run):
     Path("paper.tex").write_text(MENDED)
     status, output = run("paper.tex")
@@ -66,6 +72,15 @@ def test_no_finding_does_not_read_as_correct(run):
     assert "paper.tex:7:14" not in output and "paper.tex:7:14" in run("paper.tex", "-v")[1]
     status, output = run("paper.tex", "--strict")
     assert status == 1 and output.startswith("paper.tex:7:14: warning: this inequality is not decided")
+
+
+def test_a_step_that_two_lemmas_share_is_a_finding_in_each():
+    from sympy import Symbol
+
+    lemmas = [Lemma(name, shows=Symbol("x") ** 2 >= 0) for name in "ab"]
+    for lemma in lemmas:
+        lemma.step(Symbol("x") > 0)
+    assert re.findall(r"error: a step of (\w) is false", str(check(*lemmas, jobs=1))) == ["a", "b"]
 
 
 def test_the_source_line_comes_from_an_archive_or_a_notebook_too(run):

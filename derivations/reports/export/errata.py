@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
-from contextlib import suppress
 
 from derivations.audit.results import Counterexample, Result, Step, Verdict
-from derivations.errors import InputError
-from derivations.readers.text import Reader
 from derivations.reports.digests import model_fields
 from derivations.reports.export.blocks import Block, Display, Erratum, Inline, Paragraph, Row, Strong
 from derivations.reports.export.outline import Outline, as_sentence, at_every_outcome
+from derivations.reports.repairs import claim_in
 from derivations.reports.typesetting.formulas import Printer
 from derivations.reports.typesetting.symbols import Symbols
-
-_REPAIR = re.compile(r"(?P<shows>.*) holds(?: if also (?P<given>.*))? \(proved\)")
 
 
 def errata(outline: Outline, of_steps: bool) -> Iterator[Block]:
@@ -78,15 +73,12 @@ def _name(outline: Outline, name: str) -> Inline:
 
 def suggested(suggestion: str, outline: Outline) -> list[Block]:
     """A repair that comes as claim text, typeset; or nothing if it cannot be read."""
-    if found := _REPAIR.fullmatch(suggestion):
-        with suppress(InputError):
-            reader = Reader()
-            given = [reader.relation(text) for text in (found["given"] or "").split(" and ") if text]
-            shows = [] if found["shows"] == "it" else [reader.relation(found["shows"])]
-            box = Printer(Symbols([*given, *shows]))
-            lead = outline.sentence("If also", [box.small(hypothesis) for hypothesis in given], ",")
-            said = Paragraph(["It is " if not given else "it is ", Verdict.PROVED, " that" if shows else "."])
-            return [*lead, said, *(Display([Row(None, box(formula))]) for formula in shows)]
+    if claim := claim_in(suggestion):
+        given, shows = claim
+        box = Printer(Symbols([*given, *shows]))
+        lead = outline.sentence("If also", [box.small(hypothesis) for hypothesis in given], ",")
+        said = Paragraph(["It is " if not given else "it is ", Verdict.PROVED, " that" if shows else "."])
+        return [*lead, said, *(Display([Row(None, box(formula))]) for formula in shows)]
     return []
 
 

@@ -84,7 +84,7 @@ class Cards:
             yield "Fails at" if found.point else "In fact", [at, sides]
         if found.repair:
             label = "Repair" if found.part.verdict.alarm else "Suggestion"
-            blocks = suggested(found.repair, outline)
+            blocks = suggested(found.suggestion, outline)
             yield label, self._blocks(blocks) if blocks else self.prose(as_sentence(found.repair), found.part)
 
     def _blocks(self, blocks: Iterable[Block]) -> Content:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from derivations.audit.results import Step, Verdict
 from derivations.reports.coverage import Coverage
-from derivations.reports.diagnostics import Diagnostic, diagnostics_of, edit_in
+from derivations.reports.diagnostics import Diagnostic, diagnostics_of
 from derivations.reports.digests import counted
 from derivations.reports.export.blocks import Block, Display, Inline, Paragraph, Row, Strong, series
 from derivations.reports.export.catalogue import Catalogue, source_name
@@ -16,6 +16,7 @@ from derivations.reports.export.latex import PAGE_WIDTH, Writer, preamble
 from derivations.reports.export.outline import Outline, as_sentence
 from derivations.reports.paper.cards import place_of
 from derivations.reports.paper.parts import Paper, Words, words_in
+from derivations.reports.repairs import edit_in
 from derivations.reports.report import Report
 from derivations.reports.typesetting.boxes import Box
 from derivations.reports.typesetting.metrics import is_tex
@@ -68,7 +69,7 @@ def _item(paper: Paper, found: Diagnostic, outline: Outline) -> Iterator[Block]:
     if edit := edit_in(found.repair):
         yield Paragraph(["It holds with ", _formula(edit[1]), " in place of ", _formula(edit[0]), "."])
     elif found.repair:
-        yield from suggested(found.repair, outline) or [Paragraph([as_sentence(found.repair)])]
+        yield from suggested(found.suggestion, outline) or [Paragraph([as_sentence(found.repair)])]
     if part.verdict == Verdict.SUSPECT:
         yield Paragraph(["If it is meant under a condition that excludes this point, please state that here."])
 
