@@ -29,7 +29,9 @@ def _spelt(value: object) -> str:
     if isinstance(value, str | int | float | Enum | fmpq | fmpz | None):
         return repr(value)
     if isinstance(value, Models):
-        return _spelt(value.models)  # Their place is only there to be blamed.
+        if value.models:
+            raise TypeError("a model may hold the user's own code, which has no fingerprint")
+        return "()"  # Their place is only there to be blamed.
     if isinstance(value, tuple | list):
         return f"({','.join(map(_spelt, value))})"
     if isinstance(value, Mapping):

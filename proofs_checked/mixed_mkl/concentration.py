@@ -24,7 +24,7 @@ lemma_3 = Lemma(
     uses=[definition_1, definition_2],
     note="With mu[p]·n rows, each block is one sample, and no coupling has smaller entries than these. "
     "The construction (26) and (27), and the block form (24) that it gives, are not checked.",
-    erratum="The matrix (25) has a row for each sample, but one step of a chain need not contract by ε.",
+    erratum="The matrix (25) has a row for each sample, where it should have one for each block.",
     severity="misprint",
     model=one_chain(flip("1/10"), n=3, epsilon="1/2", p=1, i=1, j=3),
 )
