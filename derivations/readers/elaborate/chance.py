@@ -21,7 +21,7 @@ def average(at: Context, operator: Operator, head: Node, operand: Node) -> Value
     is_squared = script == number(2)
     scripts = [*name.parts, *[script] * (bool(script) and not is_squared)]
     variant = name.text.removeprefix(stem(name))
-    omega = terms.fresh(terms.var("ω", OUTCOME), *[at.outcome] * bool(scripts or conditions or at.depth))
+    omega = terms.fresh(terms.var("ω", OUTCOME), *[at.outcome] * bool(scripts or variant or conditions or at.depth))
     within = replace(at, outcome=omega, known={}, depth=at.depth + 1)
     given = None if scripts or variant else _given(at, within, conditions)
     if given is None:

@@ -83,6 +83,7 @@ class Customs(NamedTuple):
                 and not (binding.sort == "integer" and stem(name) not in _COUNTS)
             ):
                 yield self.bound(use, *((">=", 1) if use.sort == INTEGER else (">", 0)))
+        yield from self._members()
         for series in terms.subterms(self.shows):
             if series.op in ("sum", "product") and series.args[3] is not terms.INFINITY:
                 in_order = series.args[2] <= series.args[3] + 1
@@ -90,6 +91,15 @@ class Customs(NamedTuple):
                 yield from [Premise(in_order, show(in_order))] * bool(is_free)
             if series.op == "sum" and series.args[3] is terms.INFINITY:
                 yield from (Premise(ratio < 1, show(ratio < 1)) for ratio in _ratios(series))
+
+    def _members(self) -> Iterator[Premise]:
+        r"""`\max_{a'}`, with no range, is over all that an `a` can be."""
+        for top in (part for part in terms.subterms(self.shows) if part.op in ("sup", "inf")):
+            where, letter = top.condition, top.variable.data.name.rstrip("'")
+            if where.op == "call" and where.args[-1].op == "call" and where.args[-1].data.name.startswith("range_of"):
+                for own in (v for v in terms.ordered(self.shows.free) if v.data.name.rstrip("'") == letter):
+                    text = f"{show(own)} is among the values of {show(top.variable)}"
+                    yield Premise(terms.substitute(where, {top.variable: own}), text)
 
     def is_fraction(self, name: Node, use: Term) -> bool:
         if self.scope[name.key].words & lexicon.FRACTIONS or "probability" in self.scope[name.key].meaning:

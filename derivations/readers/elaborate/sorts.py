@@ -129,7 +129,8 @@ class Sorts:
             if not keys & random:
                 unsure = {key for key in keys if not self.scope.is_plain(key)}
                 is_event = operator_of(core(average.parts[0])) is Operator.PROBABILITY  # whose subject must vary
-                random |= unsure - parameters or unsure or {name.key for name in average.parts[1].names[:is_event]}
+                subject = [*quantities(average.parts[1]), *average.parts[1].names][:is_event]
+                random |= unsure - parameters or unsure or {name.key for name in subject}
         for fact in self.scope.facts:
             if fact.defines and any(name.key in random for name in _outside(fact.relation.parts[1])):
                 random.add(fact.defines)
@@ -139,7 +140,8 @@ class Sorts:
             for f in functions
             if f.kind is Kind.NAME and (self._is_known_random(f) or not self._has_random(f, random))
         }
-        return random, {key for key in inside.keys() & (outside | parameters) - random if not self.scope.is_known(key)}
+        fixed = inside.keys() & (outside | parameters) - random - ({"T"} if self.here.has_array_notation else set())
+        return random, {key for key in fixed if not self.scope.is_known(key)}
 
     def _looks_fixed(self, name: Node) -> bool:
         """By its letter, beside capitals or not; by its range; or since it is a threshold, or a limit of a sum."""
@@ -171,7 +173,8 @@ class Sorts:
         )
 
     def _is_known_random(self, name: Node) -> bool:
-        is_used_so = name.key in self.around.random or name.key in self.document.random
+        is_fixed_here = name.text.islower() and (name.key in self.indices or name.text.endswith("_star"))
+        is_used_so = name.key in self.around.random or (name.key in self.document.random and not is_fixed_here)
         return self.scope[name.key].is_random or (is_used_so and not self.scope.is_plain(name.key))
 
     def _is_random(self, name: Node, is_outside: bool) -> bool:
