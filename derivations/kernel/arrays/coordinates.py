@@ -121,6 +121,8 @@ class Coordinates:
             if op == "independent" and self.shape(term.body) != (1, 1):
                 raise OutOfReachError(term)
             return all_of(*(make(op, args[0], x, self(args[2])) for x in self.parts(term.body)))
+        if op == "generated" and is_array(term.body):
+            return reduce(lambda a, b: make("join", a, b), (make(op, args[0], x) for x in self.parts(term.body)))
         if op in ("==", "!=", "entries_le") and is_array(term.left):
             each = all_of(*(a <= b if op == "entries_le" else eq(a, b) for a, b in self._pairs(*args)))
             return negation(each) if op == "!=" else each

@@ -7,6 +7,7 @@ from derivations.search.probability import algebras, descent, events, existence,
 EARLY = [
     Row(0, algebras.by_form, is_gamble=False),
     Row(0, existence.at_first, is_gamble=False),
+    Row(0, descent.before_geometry),
     Row(0, means.outright),
     Row(1, descent.descend),
 ]

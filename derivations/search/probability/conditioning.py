@@ -12,10 +12,14 @@ from functools import partial
 from derivations.kernel.claims import Goal, RejectedError
 from derivations.kernel.facts import FACTS
 from derivations.kernel.facts.probability import within
+from derivations.kernel.facts.renaming import nameless
 from derivations.kernel.terms import (
+    ALGEBRA,
     BINDERS,
+    FORMULA,
     INFINITY,
     ONE,
+    OUTCOME,
     ZERO,
     Term,
     all_of,
@@ -25,7 +29,6 @@ from derivations.kernel.terms import (
     forall,
     implies,
     is_comparison,
-    is_number,
     make,
     mentions,
     negation,
@@ -40,6 +43,11 @@ from derivations.search.probability.sides import Sides, Summand, without
 from derivations.search.scripts import Moves, Script, having
 
 MOST_LEVELS = 2
+_COMBINED = ("add", "mul", "div", "pow", "plus", "scaled", "times", "inner")
+
+
+def _is_value(term: Term) -> bool:
+    return term.sort not in (FORMULA, OUTCOME, ALGEBRA)
 
 
 def known_in(script: Script, mean: Mean, x: Term) -> list[Term]:
@@ -48,7 +56,7 @@ def known_in(script: Script, mean: Mean, x: Term) -> list[Term]:
     def parts(term: Term) -> Iterator[Term]:
         if not mentions(term, mean.w):
             return
-        is_whole = is_number(term) and term.op not in ("add", "mul", "div", "pow") and term.free <= variables(x)
+        is_whole = _is_value(term) and term.op not in _COMBINED and term.free <= variables(x)
         if is_whole and script.could(having(make("known", mean.w, term, *mean.level))):
             yield term
         elif term.op != "conditional":
@@ -57,7 +65,7 @@ def known_in(script: Script, mean: Mean, x: Term) -> list[Term]:
     if not mean.level:
         return []
     generators = [body_at(t, mean.w) for t in subterms(*mean.level, under_binders=False) if t.op == "generated"]
-    return list(dict.fromkeys([*(g for g in generators if is_number(g) and g in subterms(x)), *parts(x)]))
+    return list(dict.fromkeys([*(g for g in generators if g in subterms(x)), *parts(x)]))
 
 
 def frozen(mean: Mean, x: Term, known: list[Term]) -> Term:
@@ -94,8 +102,12 @@ def levels_for(goal: Goal, mean: Mean, x: Term) -> list[Term]:
     inside = [t for t in subterms(x) if t.op == "conditional" and t.args[3] is mean.w]
     said = (t for h in goal.given if h.op == "forall" for t in subterms(h) if t.op == "conditional")
     found = inside or [t for t in said if named_in(t.body) & named_in(x)]
-    levels = (t.level for t in reversed(found) if variables(t.level) <= scope and t.level not in mean.level)
+    levels = (t.level for t in reversed(found) if variables(t.level) <= scope and not _is_level_of(mean, t))
     return list(dict.fromkeys(levels))[:MOST_LEVELS]
+
+
+def _is_level_of(mean: Mean, conditional: Term) -> bool:
+    return nameless(conditional.level) in map(nameless, mean.level)
 
 
 def by_tower(mean: Mean, op: str, level: Term, x: Term, y: Term, gather: Moves, script: Script) -> None:

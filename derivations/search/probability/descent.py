@@ -18,7 +18,7 @@ from derivations.search.engine import EVIDENT, Line, Search, is_evident
 from derivations.search.probability import conditioning, estimates, gathering, independence, layers
 from derivations.search.probability.algebras import RELATIONS, is_relation
 from derivations.search.probability.extrema import EXTREMA, bound_terms
-from derivations.search.probability.quantities import AVERAGES, has_mean, is_existence, is_spoken_of
+from derivations.search.probability.quantities import AVERAGES, has_mean, is_existence, is_spoken_of, named_in
 from derivations.search.probability.sides import Sides
 from derivations.search.relevance import bearing_on
 from derivations.search.scripts import Script, StuckError
@@ -41,12 +41,12 @@ MOVES = (
     independence.events,
     independence.samples,
     independence.equal_terms,
-    conditioning.exchanged,
     conditioning.towers_inside,
     conditioning.sums_outside,
     layers.term_by_term,
     gathering.outcome_by_outcome,
     conditioning.cleared,
+    conditioning.exchanged,
     layers.in_pairs,
     estimates.moment_bounds,
     estimates.chernoff_bounds,
@@ -60,8 +60,14 @@ def descend(search: Search, goal: Goal, depth: int) -> Proof | None:
     applies = is_comparison(shows) and any(t.op in (*AVERAGES, *EXTREMA) for t in subterms(shows))
     if depth > DEEPEST or not applies or not search.is_new("descend", shows, depth):
         return None
-    with search.without("descend"):
+    with search.without("descend", "before_geometry"):
         return _Descent(search, depth - 1).by_moves(goal)
+
+
+def before_geometry(search: Search, goal: Goal, depth: int) -> Proof | None:
+    """Between conditional means of arrays, what is tried at depth 0 costs more than the descent, and seldom helps."""
+    applies = goal.shows.has_array and any(t.op == "conditional" for t in subterms(goal.shows, under_binders=False))
+    return descend(search, goal, 1) if applies else None
 
 
 class _Descent:
@@ -83,7 +89,8 @@ class _Descent:
             return None
         if not is_comparison(shows):
             if shows.op in RELATIONS:
-                return self.search.prove(goal, 0)
+                line = Line(goal).keep(h for h in goal.given if is_relation(h) or not (h.has_binder or named_in(h)))
+                return self.search.finish(line, 0)
             at_once = application(self.search, goal, 0) if is_existence(shows) else self.plainly(goal)
             return at_once or self.search.deepen(goal, self.depth)
         is_near = is_spoken_of(goal) or any(gathering.tangents(shows))

@@ -13,6 +13,7 @@ from functools import partial
 
 from derivations.kernel.calculus import derivative
 from derivations.kernel.claims import RejectedError
+from derivations.kernel.facts.renaming import nameless
 from derivations.kernel.terms import (
     INFINITY,
     ONE,
@@ -58,7 +59,8 @@ def outcome_by_outcome(script: Script, sides: Sides) -> Iterator[Moves]:
     conditionals = [t for t in subterms(sides.formula) if t.op == "conditional"]
     in_sight = [t for t in conditionals if all(variables(a) <= sides.formula.free for a in t.args[2:])]
     in_sight = [t for t in in_sight if t.args[3] in sides.formula.free]
-    for mean in dict.fromkeys([*(Mean(w, t.args[2:3], t.args[3:]) for t in reversed(in_sight)), Mean(w)]):
+    kinds = {(nameless(t.level), t.args[3]): Mean(w, t.args[2:3], t.args[3:]) for t in reversed(in_sight)}
+    for mean in (*kinds.values(), Mean(w)):
         yield from _ways(mean, script, sides) if sides.op != "<" else ()
 
 

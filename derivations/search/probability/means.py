@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from derivations.kernel.claims import Goal
 from derivations.kernel.context import context_of
+from derivations.kernel.facts.renaming import nameless
 from derivations.kernel.proofs import Proof
 from derivations.kernel.terms import (
     INFINITY,
@@ -59,7 +60,7 @@ class Mean(NamedTuple):
         return make("conditional" if self.level else "expect", self.w, x, *self.level, *self.outcome)
 
     def fits(self, atom: Term) -> bool:
-        return atom.args[2:] == (*self.level, *self.outcome)
+        return atom.args[3:] == self.outcome and [*map(nameless, atom.args[2:3])] == [*map(nameless, self.level)]
 
     def takes(self, term: Term) -> bool:
         """Whether the term is such a mean."""
@@ -103,7 +104,8 @@ def outright(search: Search, goal: Goal, depth: int) -> Proof | None:
     """Many comparisons of means need none of the hypotheses on means, which are slow to put in working order."""
     if not is_comparison(goal.shows) or not atoms_in(context_of(goal.given), [goal.shows], *AVERAGES):
         return None
-    ways = [pointwise, expand_all] if any(t.op == "conditional" for t in subterms(goal.shows)) else [pointwise]
+    is_conditional = any(t.op == "conditional" for t in subterms(goal.shows)) and not goal.shows.has_array
+    ways = [pointwise, expand_all] if is_conditional else [pointwise]
     proofs = (scripted(search, goal, 0, moves) for moves in ways)
     return next(filter(None, proofs), None) if search.is_new("outright", goal.shows) else None
 
