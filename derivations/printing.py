@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
 from derivations.kernel.arrays.forms import PROBE, rows
+from derivations.kernel.facts.information import measured_by
 from derivations.kernel.operators import OPERATORS
 from derivations.kernel.sorts import SINGLE
 from derivations.kernel.terms import (
@@ -18,6 +19,7 @@ from derivations.kernel.terms import (
     Term,
     add,
     body_at,
+    fresh,
     is_array,
     is_number,
     make,
@@ -101,6 +103,11 @@ def moments_of(mean: Term) -> list[Term]:
     return found if len(found) == len(factors) == (2 if body.op == "mul" else 1) else []
 
 
+def entropy_of(term: Term) -> list[Term]:
+    """The quantities whose joint entropy it is, at an outcome that is new to it; else nothing."""
+    return measured_by(term, fresh(term.variable, term)) if term.op == "expect" else []
+
+
 def on_an_event(quotient: Term) -> tuple[Term, Term] | None:
     """The quantity or event, and the event that is given, if this is its conditional mean or probability."""
     top, bottom = quotient.args
@@ -160,6 +167,8 @@ def _shown(term: Term) -> tuple[str, int]:
             return f"Limit({show(term.body)}, {show(term.variable)}, {show(term.point)}{_SIDES[op]})", _ATOM
         case "sup" | "inf":
             return f"{op}({show(args[1])} for {show(args[0])}{_such_that(args[2])})", _ATOM
+        case "expect" if measured := entropy_of(term):
+            return f"H({', '.join(map(show, measured))})", _ATOM
         case "expect" | "conditional" if centred := moments_of(term):
             name, given = "Cov" if centred[1:] else "Var", "".join(f" | {_given(level)}" for level in args[2:3])
             return f"{name}[{', '.join(map(show, centred))}{given}]", _ATOM

@@ -1,6 +1,7 @@
 """What authors write with. docs/lemmas.md and docs/probability.md show how."""
 
 from derivations.lemmas.arguments import chernoff, confidence, jensen, markov, peeling, sample_size, tower, union_bound
+from derivations.lemmas.distributions import KL, TV, MassEntropy
 from derivations.lemmas.hints import at, cases, have, induct, rule, substitute
 from derivations.lemmas.instances import F
 from derivations.lemmas.martingales import independent_sum, martingale
@@ -14,7 +15,9 @@ from derivations.readers.sympy_vocabulary import (
     ArgMax,
     ArgMin,
     Cov,
+    Distributed,
     E,
+    Entropy,
     Event,
     Exists,
     FiniteSubset,
@@ -23,6 +26,7 @@ from derivations.readers.sympy_vocabulary import (
     Independent,
     Indicator,
     Inf,
+    Information,
     IsInteger,
     Known,
     Let,
@@ -34,6 +38,8 @@ from derivations.readers.sympy_vocabulary import (
     SameLaw,
     SigmaAlgebra,
     Space,
+    SubExponential,
+    SubGaussian,
     SumOver,
     Sup,
     Surely,
@@ -42,6 +48,8 @@ from derivations.readers.sympy_vocabulary import (
 
 __all__ = [
     "IID",
+    "KL",
+    "TV",
     "AlmostSurely",
     "ArgMax",
     "ArgMin",
@@ -49,7 +57,9 @@ __all__ = [
     "Cov",
     "Define",
     "Definition",
+    "Distributed",
     "E",
+    "Entropy",
     "Event",
     "Exists",
     "F",
@@ -59,11 +69,13 @@ __all__ = [
     "Independent",
     "Indicator",
     "Inf",
+    "Information",
     "Inner",
     "IsInteger",
     "Known",
     "Lemma",
     "Let",
+    "MassEntropy",
     "Norm",
     "Opaque",
     "P",
@@ -74,6 +86,8 @@ __all__ = [
     "SameLaw",
     "SigmaAlgebra",
     "Space",
+    "SubExponential",
+    "SubGaussian",
     "SumOver",
     "Sup",
     "Surely",

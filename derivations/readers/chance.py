@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import reduce
 
+from derivations.kernel.facts.information import entropy as joint_entropy
 from derivations.kernel.terms import (
     ALGEBRA,
     FORMULA,
@@ -80,3 +81,16 @@ def independent(*parts: Term) -> Term:
 def same_law(x: Term, y: Term) -> Term:
     t = fresh(var("t"), x, y)
     return forall(t, eq(probability(x <= t), probability(y <= t)))
+
+
+def entropy(quantities: Sequence[Term], given: Sequence[Term] = (), w: Term = OMEGA) -> Term:
+    """In an order of their own, so that the same ones give the same term."""
+
+    def joint(own: Sequence[Term]) -> Term:
+        return joint_entropy(w, sorted(map(_as_number, own), key=repr))
+
+    return joint([*quantities, *given]) - joint(given) if given else joint(quantities)
+
+
+def information(first: Sequence[Term], second: Sequence[Term], given: Sequence[Term] = (), w: Term = OMEGA) -> Term:
+    return entropy(first, given, w) - entropy(first, [*second, *given], w)

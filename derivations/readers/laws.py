@@ -193,10 +193,14 @@ def generating_function(x: Term, law: Law) -> Term:
 
 def chances(x: Term, law: Law) -> Term:
     """Its masses; or its distribution function, which has no jump."""
+    cdf = law.cdf
+    tail = cdf and (lambda t: (cdf(t)[0], 1 - cdf(t)[1]))
     return all_of(
         _for_each(var("k", INTEGER), x, law, law.mass, lambda k: probability(eq(x, k))),
         _for_each(var("t"), x, law, law.cdf, lambda t: probability(x <= t)),
         _for_each(var("t"), x, law, law.cdf, lambda t: probability(x < t)),
+        _for_each(var("t"), x, law, tail, lambda t: probability(x > t)),
+        _for_each(var("t"), x, law, tail, lambda t: probability(x >= t)),
     )
 
 

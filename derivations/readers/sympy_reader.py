@@ -9,6 +9,7 @@ from typing import Any
 import sympy
 from sympy.core.assumptions import _assume_defined
 from sympy.core.function import AppliedUndef
+from sympy.core.symbol import Str
 
 from derivations.errors import InputError
 from derivations.kernel import terms
@@ -16,7 +17,7 @@ from derivations.kernel.claims import Claim
 from derivations.kernel.composition import FILTRATION
 from derivations.kernel.definitions import Abbreviation, Recursion
 from derivations.kernel.terms import ALGEBRA, FORMULA, INFINITY, INTEGER, REAL, TRUE, Symbol, Term, make
-from derivations.readers import chance
+from derivations.readers import chance, laws
 from derivations.readers import sympy_vocabulary as words
 from derivations.readers.chance import OMEGA as OMEGA
 from derivations.readers.sympy_functions import CLASSES, COMPOSED
@@ -139,6 +140,17 @@ class SympyReader:
             return {sympy.Derivative: self._derivative, sympy.Subs: self._at_point}.get(kind, self._limit)(expr, scope)
         if kind is words.Member:
             return self._member(expr, scope)
+        if kind in (words.Distributed, words.SubGaussian, words.SubExponential):
+            return self._law(expr, scope)
+        if kind in (words.Entropy, words.Information):
+            groups = [[self._read(part, scope) for part in group] for group in expr.args]
+            if not all(groups[:-1]):
+                raise InputError(f"{kind.__name__} needs a random quantity, not an empty list")
+            return (
+                chance.entropy(groups[0], groups[1])
+                if kind is words.Entropy
+                else chance.information(groups[0], groups[1], groups[2])
+            )
         if kind is words.Let:
             return self._defined(expr, scope)
         if kind in BINDERS:
@@ -155,6 +167,19 @@ class SympyReader:
         if kind in (words.E, words.P) and isinstance(parts[-1], words.Generated):
             parts = (*parts[:-1], *parts[-1].args)  # an event among them is given to have happened
         return _compound(expr, [self._read(part, scope) for part in parts])
+
+    def _law(self, expr: Any, scope: _Scope) -> Term:
+        name = str(expr.args[1]) if isinstance(expr, words.Distributed) else type(expr).__name__
+        x, *parameters = (self._read(part, scope) for part in expr.args if not isinstance(part, Str))
+        if any(terms.mentions(parameter, OMEGA) for parameter in parameters):
+            raise InputError(f"the parameters of a law must not be random, as they are in {expr}")
+        if self.for_display:
+            return terms.call(Symbol(name.capitalize() if name.islower() else name, FORMULA), x, *parameters)
+        return (
+            laws.distributed(x, laws.LAWS[name](*parameters))
+            if name in laws.LAWS
+            else laws.sub_exponential(x, *parameters)
+        )
 
     def _claim_name(self, name: str, symbol: Any, use: tuple[str, ...] | None = None) -> None:
         if self._symbols.setdefault(name, symbol) != symbol:

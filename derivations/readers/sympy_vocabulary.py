@@ -14,9 +14,10 @@ import sympy
 from sympy.core.symbol import Str
 from sympy.logic.boolalg import Boolean
 
-from derivations.errors import InputError
+from derivations.errors import InputError, did_you_mean
 from derivations.kernel.terms import ALGEBRA as ALGEBRA
 from derivations.kernel.terms import FORMULA, INTEGER, OUTCOME, REAL
+from derivations.readers.laws import LAWS, parameters_of
 
 # For a set whose elements can be applied, as in `f(x)`, the function that this stands for.
 APPLICATIONS: dict[str, Name] = {}
@@ -344,6 +345,51 @@ def IID(quantity: Any, over: tuple[Any, Any, Any]) -> Any:
     """`IID(X[i], (i, 1, n))`: they are independent, and each has the law of the first."""
     first = expression(quantity).subs(over[0], over[1])
     return sympy.And(Independent(quantity, over), ForAll(over, SameLaw(quantity, first)))
+
+
+class Distributed(_Statement):
+    """`Distributed(X, "gaussian", mu, sigma**2)`. docs/probability.md lists the laws and their parameters."""
+
+    def __new__(cls, quantity: Any, law: Any, *parameters: Any) -> Any:
+        if str(law) not in LAWS:
+            raise InputError(f"no law is named {law!r}{did_you_mean(str(law), LAWS, 'there are ' + ', '.join(LAWS))}")
+        if len(parameters) != len(wanted := parameters_of(str(law))):
+            raise InputError(f"the law {law} takes ({', '.join(wanted)})")
+        return super().__new__(cls, quantity, Str(str(law)), *parameters)
+
+
+class SubExponential(_Statement):
+    """`SubExponential(X, variance, scale)`: as `SubGaussian`, for `|theta| <= 1/scale`."""
+
+    def __new__(cls, quantity: Any, variance: Any, scale: Any) -> Any:
+        return super().__new__(cls, quantity, variance, scale)
+
+
+class SubGaussian(_Statement):
+    """`SubGaussian(X, variance)`: `E(exp(theta*(X - E(X)))) <= exp(theta**2*variance/2)` for every theta."""
+
+    def __new__(cls, quantity: Any, variance: Any) -> Any:
+        return super().__new__(cls, quantity, variance)
+
+
+def _group(quantities: Any) -> Any:
+    return sympy.Tuple(
+        *map(expression, quantities if isinstance(quantities, list | tuple | sympy.Tuple) else [quantities])
+    )
+
+
+class Entropy(_Quantity):
+    """`Entropy(X)` or `Entropy([X, Y], given=Z)`, of discrete random quantities, in nats."""
+
+    def __new__(cls, quantities: Any, given: Any = ()) -> Any:
+        return super().__new__(cls, _group(quantities), _group(given))
+
+
+class Information(_Quantity):
+    """`Information(X, Y, given=Z)`: the mutual information. Each may be a list."""
+
+    def __new__(cls, first: Any, second: Any, given: Any = ()) -> Any:
+        return super().__new__(cls, _group(first), _group(second), _group(given))
 
 
 class _Binder(_Form):

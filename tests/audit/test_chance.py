@@ -10,6 +10,7 @@ PAIR, EVENTS = "Let $U$ and $V$ be random variables.", "Let $A$ and $B$ be event
 APART = "Let $U$ and $V$ be independent random variables."
 SAMPLE = r"Let $U_1, \dots, U_m$ be i.i.d. with mean $\mu$ and variance $\sigma^2$."
 NOISE = r"Suppose that $Z_t$ is independent of $\mathcal{F}_{t-1}$, and that $W_t$ is $\mathcal{F}_{t-1}$-measurable."
+ENTROPY = "We turn to the entropy of random variables."
 
 TRUE = {
     "tower": (PAIR, r"\E[UV] = \E[U \, \E[V \mid U]]"),
@@ -38,6 +39,8 @@ TRUE = {
         r"Let $U$ be $\sigma^2$-sub-Gaussian with mean $0$, and let $t > 0$.",
         r"\Pr(U \ge t) \le e^{-t^2/(2\sigma^2)}",
     ),
+    "chain rule": (ENTROPY, r"H(U, V \mid W) = H(U \mid W) + H(V \mid U, W)"),
+    "information": (ENTROPY, r"I(U; V \mid W) \le H(U)"),
     "series": ("", r"\E[\sum_{k=1}^\infty U_k / k] = \sum_{k=1}^\infty \E[U_k] / k"),
     "two laws": ("", r"\E_{x \sim p} \E_{y \sim q} f(x, y) = \E_{y \sim q} \E_{x \sim p} f(x, y)"),
 }
@@ -46,6 +49,7 @@ SLIPS = {
     "uncorrelated": (APART, r"\mathrm{Var}(U - V) = \mathrm{Var}(U) - \mathrm{Var}(V)"),
     "variance of a sample": (SAMPLE, r"\mathrm{Var}(\frac{1}{m} \sum_{j=1}^m U_j) = \frac{\sigma^2}{m^2}"),
     "gaussian": (r"Let $U \sim \mathcal{N}(\mu, \sigma^2)$.", r"\E[U^2] = \sigma^2 - \mu^2"),
+    "chain rule": (ENTROPY, r"H(U, V) = H(U) - H(V \mid U)"),
     "total": (EVENTS, r"\Pr(B) = \Pr(B \mid A) \Pr(A) - \Pr(B \mid A^c) \Pr(A^c)"),
 }
 UNFOUNDED = {
@@ -53,6 +57,7 @@ UNFOUNDED = {
     "unknown factor": (PAIR, r"\E[UV \mid \mathcal{G}] = U \E[V \mid \mathcal{G}]"),
     "later": (PAIR, r"\E[\E[U \mid \mathcal{F}_t] \mid \mathcal{F}_{t+1}] = \E[U \mid \mathcal{F}_{t+1}]"),
     "two samples": (r"Let $(U_j)$ and $(V_j)$ be two i.i.d. sequences.", r"\E[U_1 V_2] = \E[U_1] \E[V_2]"),
+    "information": (ENTROPY, r"I(U; V \mid W) \le I(U; V)"),
     "same draw": (SAMPLE, r"\E[U_j U_k] = \E[U_j] \E[U_k]"),
     "another law": ("", r"\E_{x \sim p} f(x) = \E_{x \sim q} f(x)"),
     "dependent laws": ("", r"\E_{x \sim p} \E_{y \sim q(x)} f(x, y) = \E_{y \sim q(x)} \E_{x \sim p} f(x, y)"),

@@ -26,6 +26,7 @@ from derivations.kernel.terms import (
 from tests.kernel.drawing import A, X, applied, i, k, n, real_i, repeat, w, x, y
 from tests.kernel.test_analysis_facts import ANALYSIS
 from tests.kernel.test_arrays import ARRAYS
+from tests.kernel.test_information import ROWS as ENTROPIES
 from tests.kernel.test_probability import ROWS
 
 
@@ -236,7 +237,7 @@ ARGUMENTS = {
 
 
 def test_every_fact_is_tested():
-    assert sorted([*ARGUMENTS, *ROWS, *ANALYSIS, *ARRAYS]) == sorted(FACTS)
+    assert sorted([*ARGUMENTS, *ROWS, *ANALYSIS, *ARRAYS, *ENTROPIES]) == sorted(FACTS)
 
 
 @pytest.mark.parametrize("name", ARGUMENTS)

@@ -19,6 +19,7 @@ from derivations.kernel.terms import (
     var,
     variables,
 )
+from tests.kernel import test_information as information
 from tests.kernel import test_probability as chance
 from tests.kernel.analysis import Draw as Functions
 from tests.kernel.drawing import i, k, n, repeat, x, y
@@ -47,6 +48,8 @@ def arguments(d, name):
     parameters = list(signature(FACTS[name]).parameters)
     if name in ANALYSIS:
         return list(ANALYSIS[name][0](Functions(d.random())))
+    if name in information.ROWS:
+        return information.arguments(d, name)
     if name in ARGUMENTS:
         args = list(ARGUMENTS[name][0](d))
     elif not (args := list(chance.on_algebras(d, name) or ())):

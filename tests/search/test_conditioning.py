@@ -8,17 +8,21 @@ from derivations.lemmas import (
     IID,
     AlmostSurely,
     Cov,
+    Distributed,
     E,
+    Entropy,
     Event,
     Exists,
     ForAll,
     Generated,
     Independent,
+    Information,
     Known,
     P,
     Random,
     SameLaw,
     SigmaAlgebra,
+    SubGaussian,
     Sup,
     Var,
 )
@@ -34,6 +38,7 @@ each = (i, 1, n)
 sample, small = Independent(X[i], each), ForAll(each, Abs(X[i]) <= 1)
 bounded = [Abs(X) <= 1, Abs(Y) <= 1]
 squares = [E(X**2) < oo, E(Y**2) < oo]
+finite = [Entropy(X) < oo, Entropy(Y) < oo, Entropy([X, Y]) < oo]
 
 TRUE = {
     "tower": ([E(X) < oo], Eq(E(E(X, given=Y)), E(X))),
@@ -75,6 +80,20 @@ TRUE = {
     "total probability": ([P(B) > 0, P(~B) > 0], Eq(P(A), P(A, given=B) * P(B) + P(A, given=~B) * P(~B))),
     "total expectation": ([P(B) > 0, E(X) < oo, X >= 0], E(X) >= E(X, given=B) * P(B)),
     "given complement": ([P(B) > 0], Eq(P(~A, given=B), 1 - P(A, given=B))),
+    "gaussian": ([Distributed(X, "gaussian", mu, a**2)], Eq(Var(2 * X + 1), 4 * a**2)),
+    "gaussian tail": ([Distributed(X, "gaussian", 0, 1), t > 0], P(t <= X) <= exp(-(t**2) / 2)),
+    "binomial": ([Distributed(X, "binomial", n, a)], Eq(Var(X), n * a * (1 - a))),
+    "poisson": ([Distributed(X, "poisson", a)], Eq(P(Eq(X, 1)), a * exp(-a))),
+    "exponential": ([Distributed(X, "exponential", a), t >= 0], Eq(P(t < X), exp(-a * t))),
+    "signs": ([ForAll(each, Distributed(X[i], "rademacher")), sample, n >= 1], Eq(E(Sum(X[i], each) ** 2), n)),
+    "sub-gaussian": ([SubGaussian(X, a), a > 0, t >= 0], P(X - E(X) >= t) <= exp(-(t**2) / (2 * a))),
+    "chain rule of entropy": (finite, Eq(Entropy([X, Y]), Entropy(Y) + Entropy(X, given=Y))),
+    "information": (finite, (Information(X, Y) >= 0) & (Information(X, Y) <= Entropy(Y))),
+    "no information": ([*finite, Independent(X, Y)], Eq(Information(X, Y), 0)),
+    "data processing": (
+        [*finite, Entropy(Z) + Entropy([X, Z]) < oo, Eq(Information(X, Z, given=Y), 0)],
+        Information(X, Z) <= Information(X, Y),
+    ),
     "almost surely": ([AlmostSurely(X <= 1), AlmostSurely(Y <= X), E(Y) < oo], E(Y) <= 1),
 }
 
@@ -91,6 +110,7 @@ FALSE = {
     "variance": (squares, Eq(Var(a * X), a * Var(X))),
     "converse": ([P(A) > 0, P(B) > 0], Eq(P(A, given=B), P(B, given=A))),
     "repeated draw": ([Independent(X[i], (i, 1, 2))], Independent(X[1] + i, (i, 1, 2))),
+    "entropies add": ([], Eq(Entropy([X, Y]), Entropy(X) + Entropy(Y))),
     "likely": ([2 * P(X <= 1) >= 1], E(X) <= 1),
 }
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import Protocol
 
 from derivations.readers.elaborate.operators import Operator, operator_of, stem
@@ -47,6 +48,23 @@ def is_algebra(scope: Scope, node: Node) -> bool:
     is_said = re.search("filtration|algebra|field", scope[node.key].meaning)
     is_spelt = _ALGEBRAS.fullmatch(stem(node)) and scope[node.key].sort != "event"
     return node.kind is Kind.NAME and bool(is_said or is_spelt)
+
+
+def informed_by(scope: Scope, call: Node) -> list[tuple[Node, ...]]:
+    """The variables of `H(X | Z)`, or both groups of `I(X; Y | Z)`; and then those that are given. Else nothing."""
+    if call.kind is not Kind.CALL or not scope.has_entropy or not call.parts[0].is_a(Kind.NAME, "H", "bbH", "I", "bbI"):
+        return []
+    head, (body, given) = call.parts[0], split(call.parts[1])
+    signs, names = (body.signs if body.kind is Kind.LIST else ()), items(body)
+    if body.is_a(Kind.GIVEN, ":"):
+        signs, names = (";",), body.parts
+    cuts = [0, *(k for k, sign in enumerate(signs, 1) if sign == ";"), len(names)]
+    groups = [names[start:end] for start, end in pairwise(cuts)]
+    are_variables = all(
+        name.kind is Kind.NAME and re.fullmatch("(bf)?[A-Z]", stem(name)) and stem(name)[-1] not in "PQ"
+        for name in (*names, *given)
+    )
+    return [*groups, given] if are_variables and not head.parts and len(groups) == 1 + head.text.endswith("I") else []
 
 
 def complemented(sorts: Sorts, node: Node) -> Node | None:

@@ -9,6 +9,7 @@ from itertools import permutations
 
 from derivations.kernel import terms
 from derivations.kernel.terms import ALGEBRA, INTEGER, TRUE, IllFormedError, Term, make
+from derivations.printing import entropy_of
 from derivations.readers import chance, laws
 from derivations.readers.chance import OMEGA
 from derivations.readers.elaborate.chance import level_of
@@ -76,7 +77,7 @@ class Draws:
         at, kind = self._indexed(said), said.kind
         members = [own for one in said.subjects if (own := self._terms(at, one))]
         has_condition = any(average.op == "conditional" for average in self.averages)
-        is_joint = has_condition or any(map(_is_joint, self.averages))
+        is_joint = has_condition or any(map(entropy_of, self.averages)) or any(map(_is_joint, self.averages))
         if not members:
             return
         if kind == "independent":

@@ -10,7 +10,7 @@ from itertools import pairwise
 from derivations.kernel import terms
 from derivations.kernel.terms import FORMULA, Term, make
 from derivations.printing import show
-from derivations.readers.elaborate import arrays, binders, calculus, chance, dots, functions, symbols
+from derivations.readers.elaborate import arrays, binders, calculus, chance, dots, functions, information, symbols
 from derivations.readers.elaborate.conditions import complemented, is_event
 from derivations.readers.elaborate.context import Context, Value
 from derivations.readers.elaborate.marks import as_printed, is_known_by_its_print, meaning, shown_as
@@ -85,7 +85,7 @@ class Elaborator(Context):
             case Kind.MARKED if node.text == "'" and (inner := self.value(parts[0])).shape is not Shape.NUMBER:
                 return arrays.transposed(inner)
             case Kind.CALL:
-                return arrays.called(self, node) or symbols.called(self, node)
+                return arrays.called(self, node) or information.measure(self, node) or symbols.called(self, node)
             case Kind.APPLIED:
                 return self.applied(*parts)
             case Kind.INTEGRAL:

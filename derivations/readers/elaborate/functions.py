@@ -39,7 +39,7 @@ def _argument(at: Context, operand: Node) -> Value:
 
 def _applied(at: Context, name: str, base: Node, x: Term) -> Term:
     if name in ("log", "lg", "ln"):
-        divisor = at.term(base) if base else None if name == "ln" else _base(at, name)
+        divisor = at.term(base) if base else None if name == "ln" else base_of(at, name)
         return (
             terms.log(x) if divisor is None or meaning(divisor) is terms.exp(1) else terms.log(x) / terms.log(divisor)
         )
@@ -48,7 +48,7 @@ def _applied(at: Context, name: str, base: Node, x: Term) -> Term:
     return make(symbols.SPELLINGS[f"\\{name}"].name, x) if f"\\{name}" in symbols.SPELLINGS else at.operation(name, x)
 
 
-def _base(at: Context, name: str) -> Term | None:
+def base_of(at: Context, name: str) -> Term | None:
     said, choices = at.scope.logarithms, at.group.choices
     base: int | None
     if name == "lg":
@@ -74,7 +74,7 @@ def exponential(at: Context, exponent: Node, has_base: bool = False) -> Value:
     ):
         at.notes.aside = "it may not be about real numbers"
         return Value(at.operation("exponential", value.term), Shape.MATRIX)
-    base = _base(at, "log") if has_base else None
+    base = base_of(at, "log") if has_base else None
     return Value(terms.exp(value.term if base is None else value.term * terms.log(base)))
 
 

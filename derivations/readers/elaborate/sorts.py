@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import cached_property
 
-from derivations.readers.elaborate.conditions import is_algebra, is_average, split
+from derivations.readers.elaborate.conditions import informed_by, is_algebra, is_average, split
 from derivations.readers.elaborate.operators import Operator, operator_of, stem
 from derivations.readers.elaborate.uses import Uses, quantities, unprimed
 from derivations.readers.elaborate.variation import Variation
@@ -39,6 +39,8 @@ class Sorts:
         self.variation = Variation(scope, self.trees, document.differentiated)
         self.averages = [node for tree in self.trees for node in walk(tree) if is_average(node)]
         self.random, self.presumed_fixed = self._chance()
+        measured = (informed_by(scope, node) for tree in self.trees * scope.has_entropy for node in walk(tree))
+        self.random |= {name.key for groups in measured for names in groups for name in names}
 
     def _is_said_to_be_array(self, name: Node) -> bool:
         return kind_of(self.scope, name) not in ("", "number")

@@ -16,6 +16,7 @@ from derivations.readers.prose.assertions import Assertion
 from derivations.readers.prose.directives import obey
 from derivations.readers.prose.hypotheses import Record
 from derivations.readers.prose.logarithms import convention, convention_throughout
+from derivations.readers.prose.randomness import speaks_of_entropy
 from derivations.readers.prose.scopes import Binding, Life, Scope
 from derivations.readers.prose.sentences import PREVIOUS, SentenceReader, Statement
 from derivations.readers.tex.outline import Begin, Directive, End, Event, Label, Sentence
@@ -34,6 +35,7 @@ class Section(NamedTuple):
 def read_prose(outline: list[Event]) -> tuple[list[Assertion], Record]:
     sentences = [event for event in outline if isinstance(event, Sentence)]
     walk = _Walk(Scope(logarithms=convention_throughout(sentences)), Record(Families(_formulas(sentences))))
+    walk.scope.has_entropy = walk.sections[0].before.has_entropy = speaks_of_entropy(sentences)
     for event, following in pairwise([*outline, End("document")]):
         walk.take(event, following)
     return walk.sentences.displays.assertions, walk.sentences.record

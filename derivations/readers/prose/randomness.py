@@ -55,6 +55,10 @@ _LAWS = {
 Said = tuple[str, tuple[Node, ...], tuple[Node, ...]]  # a kind, its subjects and its parameters
 
 
+def speaks_of_entropy(sentences: Sequence[Sentence]) -> bool:
+    return any(re.search("entrop|mutual information", sentence.text, re.IGNORECASE) for sentence in sentences)
+
+
 def read_chance(sentence: Sentence, places: Sequence[Place], prose: Prose) -> None:
     scope, text = prose.scope, sentence.text
     for listed in _LIST.finditer(text) if not _UNSAID.search(text) else ():

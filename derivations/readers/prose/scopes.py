@@ -141,6 +141,7 @@ class Scope:
     earlier: list[Earlier] = field(default_factory=list)
     logarithms: Convention = field(default_factory=Convention)
     aside: str = ""  # why nothing here may be about real numbers
+    has_entropy: bool = False  # the document speaks of it
     has_claimed: bool = False
     is_unfenced: bool = False  # opened by "Lemma 2." and no environment
 

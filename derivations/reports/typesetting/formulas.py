@@ -28,7 +28,7 @@ from derivations.kernel.terms import (
     num,
 )
 from derivations.models.vocabulary.words import word_of
-from derivations.printing import at_own_variable, moments_of, on_an_event, unnegated
+from derivations.printing import at_own_variable, entropy_of, moments_of, on_an_event, unnegated
 from derivations.reports.typesetting.arrays import array_box
 from derivations.reports.typesetting.boxes import Binds, Box, attached, fenced, inside, joined, listed, or_else
 from derivations.reports.typesetting.notation import NOTATION
@@ -119,6 +119,8 @@ class Printer:
                 return self._cases(term)
             case "probability":
                 return self._applied(r"\mathbb{P}", args[1:])
+            case "expect" if own := entropy_of(term):
+                return self._applied(r"\mathrm{H}", own)._replace(binds=Binds.FACTOR)
             case "expect" | "conditional" if centred := moments_of(term):
                 name = r"\operatorname{Cov}" if centred[1:] else r"\operatorname{Var}"
                 if op == "expect":

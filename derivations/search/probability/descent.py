@@ -15,7 +15,7 @@ from derivations.kernel.intervals import NOUGHT, POSITIVE
 from derivations.kernel.proofs import Proof
 from derivations.kernel.terms import BINDERS, IllFormedError, Term, conjuncts, is_comparison, subterms
 from derivations.search.engine import EVIDENT, Line, Search, is_evident
-from derivations.search.probability import conditioning, estimates, gathering, independence, layers
+from derivations.search.probability import conditioning, estimates, gathering, independence, information, layers
 from derivations.search.probability.algebras import RELATIONS, is_relation
 from derivations.search.probability.extrema import EXTREMA, bound_terms
 from derivations.search.probability.quantities import AVERAGES, has_mean, is_existence, is_spoken_of, named_in
@@ -30,6 +30,7 @@ from derivations.search.tactics.shapes import TRANSCENDENTAL, atoms_of, outer_su
 MOVES = (
     conditioning.cancelled,
     layers.common_factors,
+    information.shannon,
     layers.same_operation,
     layers.by_branches,
     layers.squared,

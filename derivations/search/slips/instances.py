@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
+from functools import reduce
 from itertools import combinations
 from typing import TypeAlias
 
@@ -21,7 +22,7 @@ from derivations.kernel.arrays.forms import rows
 from derivations.kernel.claims import Claim
 from derivations.kernel.context import context_of
 from derivations.kernel.terms import CALCULUS, FORMULA, INFINITY, INTEGER, OUTCOME, REAL, TRUE, Symbol, Term, make, num
-from derivations.printing import show
+from derivations.printing import entropy_of, show
 from derivations.search.relevance import says_of_averages
 from derivations.search.slips.outcomes import Outcomes, TooLargeError, alike
 from derivations.search.tactics.matching import matches
@@ -149,6 +150,8 @@ class Instance:
             case op if op in CALCULUS:
                 x = terms.var(f"·{term.variable.data.name}{len(bound)}", term.variable.sort)
                 return make(op, x, self._at(term, x, bound), *(self._of(end, bound) for end in term.args[2:]))
+            case "expect" if own := entropy_of(term):
+                return self._entropy(terms.fresh(term.variable, term), own, bound)
             case "expect" | "probability":
                 parts = [self._at(term, num(k), bound) for k in range(len(self.outcomes.chances))]
                 parts = [make("if", part, 1, 0) if part.sort == FORMULA else part for part in parts]
@@ -195,6 +198,12 @@ class Instance:
             differ = [terms.ne(x, y) for x, y in zip(other, labels[outcome], strict=True) if x is not y]
             self._told_apart |= dict.fromkeys([terms.any_of(*differ)] * bool(differ))
         return {k: chance for k, chance in enumerate(self.outcomes.chances) if labels[k] == labels[outcome]}
+
+    def _entropy(self, w: Term, quantities: list[Term], bound: _Values) -> Term:
+        level = reduce(lambda a, b: make("join", a, b), (make("generated", w, x) for x in quantities))
+        cells = (self._cell(level, k, bound) for k in range(len(self.outcomes.chances)))
+        masses = {min(cell): num(sum(chance.data for chance in cell.values())) for cell in cells}
+        return terms.add(-mass * terms.log(mass) for mass in terms.ordered(masses.values()))
 
     def _called(self, call: Term, args: list[Term], bound: _Values) -> Term:
         symbol = call.data

@@ -2,6 +2,7 @@
 
 There are three; or, if something is independent, those of four coins, one for each independent draw. What is
 conditioned on sees only the last coin, or whether the outcome is the last of the three, so that a condition matters.
+Each quantity under an entropy sees two of the coins, so that they tell something of each other, and not all.
 """
 
 from __future__ import annotations
@@ -13,6 +14,7 @@ from flint import fmpq
 
 from derivations.kernel import terms
 from derivations.kernel.terms import OUTCOME, Symbol, Term, num
+from derivations.printing import entropy_of
 
 COINS = 4
 _THREE = (num(1, 2), num(1, 3), num(1, 6))
@@ -46,7 +48,8 @@ class Outcomes:
         if any(_draws(x) != [x] for x in (*independent, *(x for pair in pairs for x in pair))):
             raise TooLargeError
         conditions = [t.level if t.op == "conditional" else t for t in parts if t.op in ("conditional", "known")]
-        self.chances = _TOSSES if independent else _THREE
+        self._measured = [*dict.fromkeys(x.data for t in parts for own in entropy_of(t) for x in _draws(own))]
+        self.chances = _TOSSES if independent or self._measured else _THREE
         self.seen: dict[tuple[Symbol, tuple[Term, ...]], None] = {}  # the draws so far, with their indices
         self._independent, self._spare = {x.data for x in independent}, COINS - bool(conditions)
         self._coarse = {x.data for condition in conditions for x in _draws(condition)}
@@ -59,7 +62,7 @@ class Outcomes:
 
     def cell(self, outcome: int) -> int:
         """Of each σ-algebra that has a name."""
-        return outcome // (2 ** (COINS - 1) if self._independent else 2)
+        return outcome // (2 ** (COINS - 1) if self.chances is _TOSSES else 2)
 
     def view(self, symbol: Symbol, indices: tuple[Term, ...], outcome: int) -> tuple[Symbol, tuple[Term, ...]]:
         """The unknown that is the value of a random symbol, and its arguments."""
@@ -70,6 +73,9 @@ class Outcomes:
             if coin >= self._spare:
                 raise TooLargeError
             own = own >> coin & 1
+        elif symbol in self._measured and symbol not in self._models:
+            first = [draw for draw in self.seen if draw[0] in self._measured].index((symbol, indices)) % COINS
+            own = (own | own << COINS) >> first & 3
         elif symbol in self._coarse and symbol not in self._models:
             own = self.cell(own)
         where = num(law * len(self.chances) + own)
