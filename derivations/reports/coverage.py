@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from derivations.audit.results import Result, Tally, Verdict
-from derivations.reports.digests import counted
+from derivations.reports.digests import counted, is_of_a_document
 
 MOST_REASONS = 3
 # How each verdict of a step is counted.
@@ -29,7 +29,7 @@ _PARTICULARS = re.compile(r"`[^`]*`|(?<=line )\d+|(?<=for some )\S+(?=,)|(?<=but
 
 @dataclass
 class Coverage(Tally):
-    statements: Counter[Verdict] = field(default_factory=Counter)  # results that are no mere display
+    statements: Counter[Verdict] = field(default_factory=Counter)  # results, but for those of documents
     reasons: Counter[str] = field(default_factory=Counter)
     cut_short: int = 0
 
@@ -41,7 +41,7 @@ class Coverage(Tally):
         return coverage
 
     def add(self, result: Result) -> Result:
-        self.statements[result.verdict] += result.kind != "display"
+        self.statements[result.verdict] += not is_of_a_document(result)
         self.cut_short += sum(step.is_cut_short for step in result.steps)
         undecided = (step for step in result.steps if step.verdict.undecided and not step.is_cut_short)
         self.reasons.update(_in_general(step.reason) for step in undecided if step.reason)

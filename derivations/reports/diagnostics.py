@@ -9,12 +9,11 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from derivations.audit.results import Counterexample, Result, Step, Verdict
-from derivations.audit.targets import is_document
 from derivations.kernel.terms import subterms
 from derivations.printing import show
 from derivations.reports import details as said
 from derivations.reports.details import Detail
-from derivations.reports.digests import MEANINGS, is_direct, model_fields, shown_path
+from derivations.reports.digests import MEANINGS, is_direct, is_of_a_document, model_fields, shown_path
 from derivations.reports.quotes import SourceLines, as_typed
 from derivations.reports.repairs import edit_in, in_latex
 from derivations.theory.statements import Severity
@@ -117,15 +116,9 @@ class Diagnoser:
 
     def __init__(self, strict: bool = False) -> None:
         self.strict, self.sources = strict, SourceLines()
-        self._documents: dict[str, bool] = {}
-
-    def is_of_a_document(self, result: Result) -> bool:
-        if result.source not in self._documents:
-            self._documents[result.source] = is_document(result.source)
-        return self._documents[result.source]
 
     def __call__(self, result: Result) -> list[Diagnostic]:
-        is_typed = self.is_of_a_document(result)
+        is_typed = is_of_a_document(result)
         parts: list[Result | Step] = [step for step in result.steps if self._matters(step, result, is_typed)]
         if is_typed:
             is_wanted = self.strict or not (result.verdict.undecided or result.verdict == Verdict.HOLDS_IF)
@@ -150,7 +143,7 @@ class Diagnoser:
         return not step.verdict.sound and (self.strict or not is_typed)
 
     def diagnostic(self, result: Result, part: Result | Step) -> Diagnostic:
-        is_typed, code = self.is_of_a_document(result), _code(result, part)
+        is_typed, code = is_of_a_document(result), _code(result, part)
         place, line = self._place(part, result)
         point = _point(part) if is_typed and isinstance(part, Step) else ()
         own = part if isinstance(part, Step) else next((s for s in result.steps if _repeats(s, result)), None)

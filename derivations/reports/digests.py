@@ -36,6 +36,11 @@ def shown_path(file: str) -> str:
     return file.removeprefix(os.getcwd() + os.sep)
 
 
+def is_of_a_document(result: Result) -> bool:
+    """Only a document's steps have a column."""
+    return result.kind == "display" or any(step.column is not None for step in result.steps)
+
+
 def is_direct(result: Result) -> bool:
     """A claim is its own only step, as is a lemma that the prover was given whole."""
     steps = result.steps

@@ -232,13 +232,13 @@ def test_an_erratum_that_no_longer_holds_is_pointed_out():
 
 
 @pytest.mark.parametrize("strict", [False, True])
-@pytest.mark.parametrize("source", ["paper", "paper.tex"])
-def test_whatever_fails_the_run_has_a_diagnostic(source, strict):
+@pytest.mark.parametrize("column", [None, 1], ids=["lemma", "document"])
+def test_whatever_fails_the_run_has_a_diagnostic(column, strict):
     diagnose = Diagnoser(strict)
     verdicts = [verdict for verdict in Verdict if verdict != Verdict.DEFINITION]
     for whole, first, second in product(verdicts, repeat=3):
-        steps = (replace(PROVED, verdict=first), replace(OPEN, verdict=second))
-        result = Result(id="lemma-1", source=source, kind="lemma", verdict=whole, statement=FALSE, steps=steps)
+        steps = (replace(PROVED, verdict=first, column=column), replace(OPEN, verdict=second))
+        result = Result(id="lemma-1", source="paper", kind="lemma", verdict=whole, statement=FALSE, steps=steps)
         if worst([whole, verdict_of_proof(steps)]) == whole and result.fails(strict):
             assert any(found.level != "note" for found in diagnose(result)), (whole, first, second)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from graphlib import TopologicalSorter
+from graphlib import CycleError, TopologicalSorter
 from itertools import chain, pairwise
 from statistics import fmean
 from typing import NamedTuple
@@ -36,11 +36,12 @@ def graph(catalogue: Catalogue, source: str) -> Element | None:
 
     def is_drawn(result: Result) -> bool:
         number = paper_number(result)
-        return len(results) <= _MOST_NODES or not result.verdict.sound or bool(number and "-" not in number)
+        is_own = key_of(result) in catalogue.names or bool(number and "-" not in number)
+        return result.kind != "display" and (len(results) <= _MOST_NODES or not result.verdict.sound or is_own)
 
     reached: dict[Key, dict[Key, None]] = {}  # the drawn results that each uses, directly or through others
     edges = {key: [*filter(None, (catalogue.find(n, r) for n in r.uses))] for key, r in catalogue.results.items()}
-    for key in TopologicalSorter({key: map(key_of, used) for key, used in edges.items()}).static_order():
+    for key in _in_order_of_use(edges):
         steps = ([key_of(other)] if is_drawn(other) else reached[key_of(other)] for other in edges[key])
         reached[key] = dict.fromkeys(chain.from_iterable(steps))
     uses = {key: list(reached[key]) for key in map(key_of, filter(is_drawn, results)) if reached[key]}
@@ -64,6 +65,16 @@ def graph(catalogue: Catalogue, source: str) -> Element | None:
         role="group",
         aria_label="Dependency graph",
     )
+
+
+def _in_order_of_use(edges: dict[Key, list[Result]]) -> list[Key]:
+    """A paper's proofs may mention each other in a circle. An edge of each circle is then removed."""
+    while True:
+        try:
+            return list(TopologicalSorter({key: map(key_of, used) for key, used in edges.items()}).static_order())
+        except CycleError as error:
+            used, user = error.args[1][:2]
+            edges[user] = [result for result in edges[user] if key_of(result) != used]
 
 
 def _depths(uses: _Edges) -> dict[Key, int]:

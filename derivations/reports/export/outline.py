@@ -12,7 +12,7 @@ from derivations.kernel.counterexamples import is_opaque
 from derivations.kernel.terms import INTEGER, OUTCOME, TRUE, Symbol, Term, all_of, call, conjuncts, entry, subterms, var
 from derivations.models.vocabulary.words import WORDS
 from derivations.printing import show
-from derivations.reports.digests import MOST_ENTRIES, assumed, is_direct, terms_of
+from derivations.reports.digests import MOST_ENTRIES, assumed, is_direct, is_of_a_document, terms_of
 from derivations.reports.export.blocks import Block, Display, Inline, Paragraph, Row, Strong, series
 from derivations.reports.export.catalogue import Catalogue
 from derivations.reports.typesetting.boxes import Binds, Box, attached, joined
@@ -29,7 +29,7 @@ class Outline:
         self.result, self.catalogue, self.width = result, catalogue, width
         decimals = (text for step in result.steps for text in step.decimals)
         self.symbols = Symbols(terms_of(result), [name for name, _ in result.definitions], decimals)
-        self.box = Printer(self.symbols, from_sympy=result.kind not in ("claim", "display"))
+        self.box = Printer(self.symbols, from_sympy=result.kind != "claim" and not is_of_a_document(result))
         self.is_direct = is_direct(result)
 
     def statement(self) -> Iterator[Block]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import PurePath
 from xml.etree.ElementTree import Element
 
@@ -45,8 +46,12 @@ class Cards:
         self.catalogue, self.writer = catalogue, Writer(catalogue)
         self.step_link, self.result_link = step_link, result_link
 
+    def _outline(self, result: Result, part: Result | Step) -> Outline:
+        """Of that step alone, or a long proof would be gone through for each of its steps."""
+        return Outline(replace(result, steps=(part,)) if isinstance(part, Step) else result, self.catalogue, WIDTH)
+
     def card(self, result: Result, step: Step, found: Diagnostic, anchor: str) -> Element:
-        outline = Outline(result, self.catalogue, WIDTH)
+        outline = self._outline(result, step)
         head = element(
             "p.head",
             element(f"span.verdict.{step.verdict}", step.verdict),
@@ -61,7 +66,7 @@ class Cards:
         return card
 
     def _rows(self, outline: Outline, step: Step, found: Diagnostic) -> Iterator[tuple[str, Content]]:
-        yield from self.evidence(outline, found)
+        yield from self.evidence(found)
         if step.claim is None:
             yield "Source", element("code", step.text) if step.text else None
         else:
@@ -75,7 +80,7 @@ class Cards:
         if step.stuck is not None and step.stuck is not step.claim:
             yield "Stuck at", self._blocks([outline.display(step.stuck)])
 
-    def evidence(self, outline: Outline, found: Diagnostic) -> Iterator[tuple[str, Content]]:
+    def evidence(self, found: Diagnostic) -> Iterator[tuple[str, Content]]:
         """What the list of findings shows too."""
         point = found.part.counterexample
         if point and (found.point or point.sides):
@@ -84,7 +89,7 @@ class Cards:
             yield "Fails at" if found.point else "In fact", [at, sides]
         if found.repair:
             label = "Repair" if found.part.verdict.alarm else "Suggestion"
-            blocks = suggested(found.suggestion, outline)
+            blocks = suggested(found.suggestion, self._outline(found.result, found.part))
             yield label, self._blocks(blocks) if blocks else self.prose(as_sentence(found.repair), found.part)
 
     def _blocks(self, blocks: Iterable[Block]) -> Content:

@@ -18,10 +18,10 @@ from derivations.reports.digests import counted
 from derivations.reports.export.catalogue import Catalogue, key_of, source_name
 from derivations.reports.export.dependencies import graph
 from derivations.reports.export.elements import Content, element
-from derivations.reports.export.outline import Outline, as_sentence
+from derivations.reports.export.outline import as_sentence
 from derivations.reports.export.page import GRAPH_CAPTION, whole_page
 from derivations.reports.paper import parts
-from derivations.reports.paper.cards import WIDTH, Cards, formula, place_of
+from derivations.reports.paper.cards import Cards, formula, place_of
 from derivations.reports.paper.formulas import Marker, is_sign, typeset
 from derivations.reports.paper.parts import Paper, Spot, spot_of
 from derivations.reports.report import Report
@@ -60,10 +60,8 @@ class _Writer:
         self.marked: list[_Judged] = []  # whose cards come after the present block
         self.on_line = {(j.step.file, j.step.line): j.anchor for j in reversed(self.steps)}
         self.cards = Cards(self.catalogue, lambda file, line: self.on_line.get((file, line)), self.result_link)
-        self.results: dict[parts.Statement, Result] = {}
         for result in report.results:
             if result.kind != "display" and (statement := paper.statement_at(result)):
-                self.results.setdefault(statement, result)
                 self.catalogue.labels[key_of(result)] = statement.anchor
                 self.catalogue.names[key_of(result)] = statement.name
 
@@ -87,7 +85,7 @@ class _Writer:
     def finding(self, found: Diagnostic) -> Element:
         part = found.part
         anchor = next((j.anchor for j in self.steps if j.step is part), self.catalogue.labels[key_of(found.result)])
-        evidence = self.cards.evidence(Outline(found.result, self.catalogue, WIDTH), found)
+        evidence = self.cards.evidence(found)
         is_typed = isinstance(part, Step) and part.text and not part.is_missing_file
         return element(
             "li",
@@ -118,7 +116,7 @@ class _Writer:
         drawing = graph(self.catalogue, self.source) if self.source in self.catalogue.sources else None
         figure = [
             element("h2", "How the results depend on each other"),
-            element("p.aside", GRAPH_CAPTION),
+            element("p.aside", "Each has the colour of the worst step in it or in its proof. ", GRAPH_CAPTION),
             element("div.scrolls", drawing),
         ]
         return [element("section.results", figure) if drawing is not None else None, element("p.aside.help", _HELP)]
@@ -158,13 +156,11 @@ class _Writer:
             yield self.cards.card(result, step, self.diagnose.diagnostic(result, step), anchor)
 
     def statement(self, statement: parts.Statement) -> Element:
-        title, result = list(self.inlines(statement.title)), self.results.get(statement)
+        title = list(self.inlines(statement.title))
         name: list[Content] = [element("strong", statement.name), *([" (", title, ")"] if title else [])]
         if statement.is_proof and parts.words_in(statement.title).startswith(statement.heading):
             name = [element("strong", title)]
-        is_judged = result and result.verdict != Verdict.DEFINITION
-        verdict = element(f"span.verdict.{result.verdict}", f"{result.verdict} ") if result and is_judged else None
-        lead = element("span.name", name, ". ", verdict)
+        lead = element("span.name", name, ". ")
         kind = "proof" if statement.is_proof else "abstract" if statement.heading == "Abstract" else "theorem"
         return element(f"section.statement.{kind}", self.blocks(statement.blocks, lead), id=statement.anchor)
 

@@ -85,13 +85,14 @@ def test_a_step_whose_source_has_moved_is_not_lost(report):
     assert "Other steps" in page.text and page.values("data-verdict") == [first.steps[0].verdict]
 
 
-def test_the_graph_has_the_papers_own_names(source):
+@pytest.mark.parametrize("circle", [(), ("theorem",), ("lemma",)])
+def test_the_graph_has_the_papers_own_names(source, circle):
     def made(kind, line, **more):
         return Result(id=kind, source=str(source), kind=kind, file=str(source), line=line, verdict=Verdict.GAP, **more)
 
-    text = export(Report((made("lemma", 8), made("theorem", 9, uses=("lemma",)))), format="html")
+    text = export(Report((made("lemma", 8, uses=circle), made("theorem", 9, uses=("lemma",)))), format="html")
     drawn = Page(text[text.index("<svg") : text.index("</svg>")])
-    assert re.findall(r"([A-Z]\w+ [\d.]+): gap", drawn.text) == ["Lemma 2.1", "Theorem 2.2"]
+    assert sorted(re.findall(r"([A-Z]\w+ [\d.]+): gap", drawn.text)) == ["Lemma 2.1", "Theorem 2.2"]
     assert {link[1:] for link in drawn.values("href")} <= set(Page(text).values("id", "section"))
 
 
