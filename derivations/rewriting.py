@@ -2,9 +2,14 @@
 
 from functools import lru_cache
 
-from derivations.kernel.terms import BINDERS, Term, mentions, num, rebuilt
+from derivations.kernel.terms import BINDERS, Term, is_number, mentions, num, rebuilt
 
 MIRRORED = {"<=": ">=", "<": ">", ">=": "<=", ">": "<", "==": "==", "!=": "!="}  # the relation, with its sides swapped
+
+
+def is_alike(first: Term, second: Term) -> bool:
+    """Whether one can stand where the other does."""
+    return first.sort == second.sort or (is_number(first) and is_number(second))
 
 
 def replaced(term: Term, old: Term, new: Term) -> Term:

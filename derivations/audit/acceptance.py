@@ -45,12 +45,16 @@ class Attempt:
         return not is_met and self.proves(Claim(tuple(formulas), terms.FALSE), QUICK)
 
     def has_baseless_hypotheses(self) -> bool:
-        return not self.reading.is_plain and not self.points.possible and self.is_contradictory(self.given)
+        is_met = self.points.possible and self.points.meets(*self.given)
+        return not self.reading.is_plain and not is_met and self.is_contradictory(self.given)
 
     @cached_property
     def points(self) -> Points:
         """Under the customs, as far as they leave a point."""
-        return Points(self.reading, self.given).narrowed([premise.formula for premise in self.premises])
+        points = Points(self.reading, [h for h in self.given if not _only_fixes_a_chance(h, self.shows)])
+        if not points.possible and not self.reading.is_plain:
+            points = Points(self.reading, bearing([self.shows], self.given))
+        return points.narrowed([premise.formula for premise in self.premises])
 
     @cached_property
     def following(self) -> Points:
@@ -109,3 +113,10 @@ class Attempt:
             return None
         step = self.accepted(shows, self.BRIEF, [*background, *(premise.formula for premise in used)])
         return (step, tuple(self.earlier[premise.formula] for premise in used)) if step else None
+
+
+def _only_fixes_a_chance(hypothesis: Term, shows: Term) -> bool:
+    """As `P(X = k) = p q^k` does for a step on `p` and `q`. On a few outcomes it would force odd values on those."""
+    if hypothesis.op != "==" or hypothesis.left.op != "probability":
+        return False
+    return not any(part.sort == terms.OUTCOME for part in terms.subterms(shows))

@@ -12,6 +12,7 @@ from derivations.kernel.claims import Claim
 from derivations.kernel.counterexamples import is_opaque
 from derivations.kernel.terms import INTEGER
 from derivations.search.points import samples
+from derivations.search.provisos import QUICK, THOROUGH
 from derivations.search.slips.bearing import bearing
 from derivations.search.slips.instances import is_finite
 from derivations.search.slips.points import Points
@@ -53,8 +54,9 @@ def _suspected(attempt: Attempt, points: Points) -> Step | None:
 
 
 def _repair(attempt: Attempt, points: Points) -> str | None:
-    for edit in likely_repairs(points)[:MOST_REPAIRS]:
-        if attempt.points.always(edit.shows) and attempt.accepted(edit.shows, attempt.BRIEF):
+    for rank, edit in enumerate(likely_repairs(points)[:MOST_REPAIRS]):
+        efforts = (QUICK, THOROUGH) if not rank and points.failures == 1 else attempt.BRIEF
+        if attempt.points.always(edit.shows) and attempt.accepted(edit.shows, efforts):
             return edit.advice
         if points is not attempt.points and attempt.with_earlier(edit.shows):
             return edit.advice

@@ -8,10 +8,12 @@ from typing import NamedTuple
 from derivations.audit.acceptance import Attempt
 from derivations.audit.alarms import alarm
 from derivations.audit.cache import Cache
+from derivations.audit.recollection import Recollection
 from derivations.audit.results import Step, Verdict
 from derivations.audit.tasks import Outcome
 from derivations.printing import show
 from derivations.search.slips.points import Points
+from derivations.search.slips.repairs import has_same_quantities
 from derivations.theory.readings import Reading, Readings
 
 MOST_SUGGESTIONS = 2  # that are tried for a proof
@@ -27,6 +29,9 @@ def examine(task: Readings, cache: Cache | None) -> Outcome:
     """An ambiguous step has a verdict only if its readings agree."""
     examined = [_examined(reading, cache) for reading in task.readings]
     outcomes = [outcome for outcome, _ in examined]
+    if not outcomes[1:] and (outcomes[0].helped or outcomes[0].step).verdict not in _HOLDING:
+        outcome = _recalled(outcomes[0], Recollection(task.informed, cache)) if task.informed else outcomes[0]
+        return _with_what_is_missing(outcome, task.readings[0], cache)
     steps = [outcome.helped or outcome.step for outcome in outcomes]
     verdicts = {step.verdict for step in steps}
     if not steps[1:] or verdicts <= _HOLDING:
@@ -38,6 +43,29 @@ def examine(task: Readings, cache: Cache | None) -> Outcome:
     if all(fails for _, fails in examined) and (first := next(alarms, None)):
         return Outcome(first)
     return Outcome(Step(verdict=Verdict.NEEDS_FACT, claim=steps[0].claim, given=steps[0].given, reason=task.question))
+
+
+def _recalled(outcome: Outcome, recollection: Recollection) -> Outcome:
+    """What the document states elsewhere may prove the step, excuse an alarm, or show a slip."""
+    own = outcome.step
+    if own.verdict == Verdict.VACUOUS or recollection.shows.op == "call":
+        return outcome
+    if helped := recollection.accepted():
+        return Outcome(own, *helped)
+    if own.verdict == Verdict.SUSPECT and recollection.excuses():
+        why = "it does not follow from what was read, but holds wherever other formulas of the document do"
+        return Outcome(replace(own, verdict=Verdict.NEEDS_FACT, reason=why, counterexample=None, suggestion=None))
+    slip = recollection.slip() if own.verdict.undecided else None
+    return Outcome(slip) if slip else outcome
+
+
+def _with_what_is_missing(outcome: Outcome, reading: Reading, cache: Cache | None) -> Outcome:
+    step = outcome.step
+    if outcome.helped or step.verdict != Verdict.NEEDS_FACT or step.suggestion:
+        return outcome
+    proofs = ((fact, Recollection(replace(reading, known=(fact,)), cache)) for fact in reading.wanted)
+    found = next((fact for fact, recollection in proofs if recollection.accepted()), None)
+    return Outcome(replace(step, suggestion=f"it follows if {found.text}")) if found else outcome
 
 
 def _examined(reading: Reading, cache: Cache | None) -> _Examined:
@@ -53,8 +81,10 @@ def _examined(reading: Reading, cache: Cache | None) -> _Examined:
         step = alarm(attempt, following) or _undecided(attempt, following)
         return _Examined(Outcome(step), bool(following.failures) or step.verdict.alarm)
     # The steps before it rule out the points that break it. Those steps may be false themselves.
-    own, helped = alarm(attempt, points) if reading.is_plain else None, attempt.with_earlier(attempt.shows)
-    if not helped and (slip := alarm(attempt, following)):
+    own = alarm(attempt, points) if reading.is_plain or has_same_quantities(attempt.shows) else None
+    helped = attempt.with_earlier(attempt.shows)
+    is_near_an_identity = own and own.verdict == Verdict.SUSPECT and own.suggestion and attempt.shows.op == "=="
+    if not helped and (slip := own if is_near_an_identity else alarm(attempt, following)):
         return _Examined(Outcome(slip), fails=True)
     undecided = _undecided(attempt, following)
     excused = (undecided, _excuses(attempt)) if own and points.failures else ()

@@ -1,12 +1,9 @@
-"""A document as a theory: a statement for each display, and a step for each relation sign in it."""
+"""A document as a theory: a step for each relation sign that claims something."""
 
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
 from pathlib import Path
 
 from derivations.kernel.terms import IllFormedError
@@ -15,16 +12,18 @@ from derivations.readers.elaborate.calls import Calls, Habits
 from derivations.readers.elaborate.choices import Choices
 from derivations.readers.elaborate.grouping import Grouper
 from derivations.readers.elaborate.quotes import Quoter
+from derivations.readers.elaborate.shelf import Shelf
 from derivations.readers.elaborate.steps import Assembler, Document
 from derivations.readers.elaborate.uses import Uses
 from derivations.readers.manuscripts import read_manuscript
 from derivations.readers.prose.assertions import Assertion
 from derivations.readers.prose.documents import read_prose
 from derivations.readers.prose.scopes import Scope
+from derivations.readers.results import results
 from derivations.readers.tex.outline import Sentence, events
 from derivations.readers.tex.tokens import UnreadError
 from derivations.theory.readings import Reading, Readings
-from derivations.theory.statements import DISPLAY, Statement, Step, Theory
+from derivations.theory.statements import Step, Theory
 
 MOST_READINGS = 8
 _CHANCE = re.compile(r"\b(expect|random|probabilit|variance|distribut|stochastic)", re.IGNORECASE)
@@ -38,25 +37,10 @@ def read_document(path: Path) -> Theory:
     habits, is_chancy = Habits(trees), any(_CHANCE.search(e.text) for e in outline if isinstance(e, Sentence))
     grouped = (Grouper(Calls(Scope(), habits, [tree], is_chancy), Choices())(tree) for tree in trees)
     uses = Uses(grouped, text=" ".join(event.text for event in outline if isinstance(event, Sentence)))
-    document = Document(habits, uses, record.conditions, is_chancy, Quoter(manuscript.sources))
-    return Theory(tuple(_displays(assertions, document, str(path))))
-
-
-def _displays(assertions: list[Assertion], document: Document, source: str) -> Iterator[Statement]:
-    ids = Counter[str]()
-    for start, numbered in groupby(enumerate(assertions), lambda pair: pair[1].display):
-        own = list(numbered)
-        id = f"line-{start.line}" if start.file == source else f"{Path(start.file).stem}-line-{start.line}"
-        ids[id] += 1
-        yield Statement(
-            id=id if ids[id] == 1 else f"{id}-{ids[id]}",
-            source=source,
-            kind=DISPLAY,
-            title=own[0][1].scope.title,
-            file=start.file,
-            line=start.line,
-            steps=tuple(_step(number, assertion, document) for number, assertion in own),
-        )
+    shelf = Shelf(record.sources, record.cited, record.headings)
+    document = Document(habits, uses, record.conditions, is_chancy, Quoter(manuscript.sources), shelf)
+    steps = [_step(number, assertion, document) for number, assertion in enumerate(assertions)]
+    return Theory(tuple(results(assertions, steps, shelf.named, str(path))))
 
 
 def _step(number: int, assertion: Assertion, document: Document) -> Step:
@@ -102,4 +86,5 @@ def _readings(assembler: Assembler) -> tuple[Readings, tuple[str, ...]]:
             question = question or text.strip()
         if len(tried) > MOST_READINGS:
             raise UnreadError(question)
-    return Readings(tuple(found.values()), question), tuple(conventions)
+    informed = assembler.informed() if len(found) == 1 else None
+    return Readings(tuple(found.values()), question, informed), tuple(conventions)

@@ -47,6 +47,21 @@ class Meaning(Enum):
     UNKNOWN = auto()
 
 
+class Known(NamedTuple):
+    """A formula that the document states elsewhere."""
+
+    formula: Term
+    variables: Mapping[Term, Term]  # for whose every value it holds, each with what its letter is in the step
+    conditions: tuple[Term, ...]  # its hypotheses, which go with it unless its variables are given other values
+    cases: tuple[Term, ...]  # those that always have to be proved
+    text: str  # with its place
+    steps: tuple[int, ...] = ()  # that it consists of
+    closeness: float = 0.0
+    is_sure: bool = False  # its letters surely mean what they do in the step, so that an alarm may rest on it
+    is_carried: bool = False  # it is steps, all of whose hypotheses are still in force
+    weight: Term | None = None  # the variable that is the weight of a convex combination
+
+
 @dataclass(frozen=True)
 class Reading:
     claim: Claim
@@ -61,12 +76,15 @@ class Reading:
     elsewhere: tuple[Term, ...] = ()  # what the document says of these symbols out of scope
     assumable: tuple[Premise, ...] = ()  # those of both kinds that a directive can state, each in LaTeX
     alternatives: tuple[Premise, ...] = ()  # the claim in each other customary reading
+    known: tuple[Known, ...] = ()
+    wanted: tuple[Known, ...] = ()  # smaller facts that might finish it, which the document may not state
     operations: Mapping[Symbol, Meaning] = field(default_factory=dict)
     editable: Term | None = None  # the conclusion, part for part as it is printed
     sites: tuple[Site, ...] = ()
     obstacle: str = ""  # why no point can refute it for certain
     aside: str = ""  # why no point tells against it at all: it is asymptotic, say, or no claim
     is_bare_algebra: bool = False  # it is a link of a chain, and the text offers no reason for it
+    has_premises: bool = False  # its hypotheses include formulas that were chosen to account for it
 
     @property
     def is_plain(self) -> bool:
@@ -78,3 +96,4 @@ class Readings(NamedTuple):
 
     readings: tuple[Reading, ...]
     question: str = ""
+    informed: Reading | None = None  # along with the formulas that it may rest on, which can change its sorts

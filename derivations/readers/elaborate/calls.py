@@ -90,6 +90,8 @@ class Calls:
         if binding.is_pinned or is_word(name) or operator_of(name) is Operator.PROBABILITY:
             return True
         is_number = binding.is_number or (key in ("e", "pi") and not binding.is_seen)
+        if _holds_arguments(bracket) and inside.kind is Kind.NAME and self.document.called[key] > 1:
+            return True
         if _holds_arguments(bracket):
             is_factor = (head is not name or bracket is not core(bracket) or inside.kind is Kind.NUMBER) and (
                 is_number or (self.here.bare[key] and binding.sort != "function")

@@ -19,7 +19,7 @@ class General(NamedTuple):
     guard: Term = terms.TRUE
 
     def stated_for(self, wanted: Sequence[Term]) -> list[Term]:
-        """With a quantifier only if an entry stands under a binder, or is not matched."""
+        """With a quantifier only if an entry stands under a binder, is not matched, or may need an induction."""
         variables = [v for v in self.variables if terms.mentions(self.formula, v)]
         whole = terms.implies(self.guard, self.formula)
         if not variables:
@@ -28,7 +28,9 @@ class General(NamedTuple):
         free = {part for formula in wanted for part in _entries(formula, under_binders=False)}
         pairs = [(p, e) for p in patterns for e in _entries(*wanted) if e.data == p.data and len(e.args) == len(p.args)]
         matches = [_match(pattern, entry, variables) if entry in free else None for pattern, entry in pairs]
-        if pairs and all(matches) and len(matches) <= MOST_INSTANCES:
+        places = {entry.args[0] for _, entry in pairs if entry.args}
+        is_unrolled = self.is_recurrence() and len({place.op == "num" for place in places}) > 1
+        if pairs and all(matches) and not is_unrolled and len(matches) <= MOST_INSTANCES:
             return list(dict.fromkeys(terms.substitute(whole, match) for match in matches if match))
         return [self.quantified()]
 

@@ -12,7 +12,7 @@ from derivations.printing import show
 from derivations.readers.elaborate.customs import may_only_exist
 from derivations.readers.elaborate.relevance import Relevance
 from derivations.readers.math.tree import Kind, Node, index_keys, names_in, number
-from derivations.readers.prose.scopes import Fact, free_keys
+from derivations.readers.prose.scopes import Fact, Moment, free_keys
 
 _CONSTANTS = {"e", "pi", "ⅇ"}
 
@@ -53,6 +53,12 @@ class Obstacles(NamedTuple):
             if may_only_exist(self.relevance.scope, key, is_equation=self.tree.text == "=" and key in left | right):
                 return key
         return ""
+
+    def is_fresh(self, key: str, now: Moment) -> bool:
+        """Whether it is a constant, or comes in with the step, so that any value of it may be meant."""
+        scope = self.relevance.scope
+        is_new = any(key in fact.subjects and fact.moment.sentence >= now.sentence for fact in scope.facts)
+        return is_new or may_only_exist(scope, key, is_equation=False)
 
     def unsaid(self, grounds: str) -> str:
         """Why a step on plain numbers is still not to be refuted."""

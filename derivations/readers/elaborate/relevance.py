@@ -31,14 +31,15 @@ class Relevance:
         self.definitions = {fact.defines: fact for fact in scope.facts if fact.defines and not fact.is_doubt}
         self._keys: dict[Fact, set[str]] = {}
 
-    def selection(self, step: Node, everywhere: Sequence[Fact], now: Moment) -> Selection:
+    def selection(self, step: Node, everywhere: Sequence[Fact], now: Moment, more: Iterable[str] = ()) -> Selection:
+        """`more` are the names of the other formulas that are read along with the step."""
         keys = self.expanded(free_keys(step) - {"e"})
         select = self.connected if all(map(self.is_plain, keys - index_keys(step) - {"pi", "ⅇ"})) else self.needed
         certain = [fact for fact in self.scope.facts if not fact.is_doubt]
         facts = select(keys, certain)
         keys = keys.union(*map(self.keys, facts))
         earlier = self.earlier(keys, step)
-        wider = keys.union(*(other.fact.keys for other in earlier))
+        wider = keys.union(more, *(other.fact.keys for other in earlier))
         background = [fact for fact in self.needed(wider, certain) if fact not in facts]
         doubts = [fact for fact in select(keys, self.scope.facts) if fact.is_doubt]
         along = [fact.relation for fact in (*facts, *(other.fact for other in earlier), *background)]

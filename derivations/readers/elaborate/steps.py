@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -19,10 +19,13 @@ from derivations.readers.elaborate.customs import Customs
 from derivations.readers.elaborate.draws import Draws
 from derivations.readers.elaborate.formulas import Elaborator
 from derivations.readers.elaborate.grouping import Grouper
+from derivations.readers.elaborate.interest import Offer
 from derivations.readers.elaborate.marks import as_printed, meaning, shown
 from derivations.readers.elaborate.obstacles import Obstacles
 from derivations.readers.elaborate.quotes import Quoter
+from derivations.readers.elaborate.recalled import Recaller, spread_chance
 from derivations.readers.elaborate.relevance import Relevance
+from derivations.readers.elaborate.shelf import Shelf
 from derivations.readers.elaborate.sorts import Sorts
 from derivations.readers.elaborate.surroundings import Surroundings
 from derivations.readers.elaborate.uses import Uses
@@ -30,7 +33,8 @@ from derivations.readers.math.tree import Node, names_in
 from derivations.readers.prose.assertions import Assertion
 from derivations.readers.prose.scopes import Fact, free_keys
 from derivations.readers.tex.tokens import UnreadError
-from derivations.theory.readings import Premise, Reading
+from derivations.rewriting import is_alike
+from derivations.theory.readings import Known, Premise, Reading
 
 MOST_ALTERNATIVES = 6
 
@@ -43,6 +47,7 @@ class Document(NamedTuple):
     conditions: Sequence[Fact]
     is_chancy: bool
     quoter: Quoter
+    shelf: Shelf
 
 
 class Assembler:
@@ -54,28 +59,49 @@ class Assembler:
         self.chosen = self.relevance.selection(tree, document.conditions, assertion.moment)
         self.calls = Calls(self.scope, document.habits, [tree], document.is_chancy)
 
-    def reading(self, choices: Choices) -> tuple[Reading, tuple[str, ...]]:
+    def informed(self) -> Reading | None:
+        """The usual reading, along with the formulas of the document that may bear on it."""
+        equations = (fact.quantities for fact in self.chosen.facts if fact.relation.text == "=")
+        keys = self.relevance.expanded(free_keys(self.tree)).union(*equations) - {"e"}
+        offers = self.document.shelf.offers(self.assertion, self.tree, keys)
+        with suppress(UnreadError, IllFormedError):
+            reading = self.reading(Choices(), offers)[0] if offers else None
+            return reading if reading and reading.known else None
+        return None
+
+    def reading(self, choices: Choices, offers: Sequence[Offer] = ()) -> tuple[Reading, tuple[str, ...]]:
         """With the conventions that it used. Raises `UnreadError`."""
         chosen, group, usual = self.chosen, Grouper(self.calls, choices), Grouper(self.calls, Choices())
-        tree = group(self.tree)
-        at = Elaborator(Sorts(self.scope, self.document.uses, tree, list(map(usual, chosen.trees))), group, Notes())
+        tree, recalled = group(self.tree), [usual(offer.source.relation) for offer in offers]
+        if offers:
+            more = set[str]().union(*(offer.source.keys for offer in offers))
+            chosen = self.relevance.selection(self.tree, self.document.conditions, self.assertion.moment, more)
+        sorts = Sorts(self.scope, self.document.uses, tree, [*map(usual, chosen.trees), *recalled])
+        spread_chance(sorts, [said for said in recalled if said.text == "="])
+        at = Elaborator(sorts, group, Notes())
         marked, notes = claims.claimed(replace(at, is_editable=True), tree), at.notes
         remarks, presumed, aside = [*notes.remarks], _presumed(at), notes.aside or self.assertion.hedge.obstacle
         aside = aside or choices.misgiving
         alternatives = self.alternatives(at, tree, choices, as_printed(marked))
-        said = Surroundings(at, chosen, marked)
+        recaller = Recaller(at, self.assertion.sign.file)
+        known = list(filter(None, map(recaller.known, offers)))
+        wanted = [] if offers or aside else list(recaller.wanted(tree, self.assertion))
+        said = Surroundings(at, chosen, marked, [one.formula for one in (*known, *wanted)])
         sort, names = said.sort, said.names
+        known = list(_sorted(known, sort))
+        beside = [terms.substitute(one.formula, one.variables) for one in known]
         shows = sort(meaning(marked))
         given = said.instances([*chosen.facts, *said.conventions(shows)], shows)
         draws = Draws(at, shows, sort)
         given, presumed = terms.conjuncts(*given, *draws.given), (*presumed, *draws.premises)
-        background = said.instances([*chosen.facts, *chosen.background], shows, *said.earlier.values())
-        customs = Customs(at.sorts, names, chosen.facts, shows, given)
+        background = said.instances([*chosen.facts, *chosen.background], shows, *said.earlier.values(), *beside)
+        customs = Customs(at.sorts, names, [*chosen.facts, *chosen.background * bool(offers)], shows, (*given, *beside))
         obstacles = Obstacles(self.relevance, tree, chosen.facts)
         obstacle = obstacles.meaning(Claim(given, shows), names) or said.unread()
         if existential := obstacles.existential():
             obstacle = f"it may be meant for some {existential}, and not for every one"
-            aside = aside or obstacle * (existential in free_keys(tree))
+            is_open = existential in free_keys(tree) and obstacles.is_fresh(existential, self.assertion.moment)
+            aside = aside or obstacle * is_open
         if claims.may_be_an_update(tree) and not chosen.earlier:
             aside = aside or "it may be an update rule, and no claim"
         reading = Reading(
@@ -91,12 +117,14 @@ class Assembler:
             elsewhere=said.instances(chosen.elsewhere, shows, *given),
             assumable=tuple(said.assumable(shows)),
             alternatives=tuple(Premise(sort(formula), text) for text, formula in alternatives),
+            known=tuple(known),
+            wanted=tuple(_sorted(wanted, sort)),
             operations=notes.operations,
             editable=as_printed(sort(marked)),
             sites=() if aside else tuple(self.document.quoter.sites(tree, notes.marks.found_in(sort(marked)))),
             obstacle=obstacle or obstacles.unsaid(self.assertion.hedge.grounds),
             aside=aside,
-            is_bare_algebra=self.assertion.is_chained and not self.assertion.hedge.has_reason,
+            is_bare_algebra=(self.assertion.is_chained or _evaluates(shows)) and not self.assertion.hedge.has_reason,
         )
         integers = sorted(f"{show(v)} is an integer" for v in terms.all_of(shows, *given).free if v.sort == INTEGER)
         return reading, (*integers, *remarks)
@@ -109,6 +137,26 @@ class Assembler:
                 found.append((text, meaning(claims.claimed(replace(at, group=group), group(self.tree)))))
         rounded = claims.to_its_digits(tree, meaning(printed))
         return [*found, *([("its decimals are rounded", rounded)] if rounded else [])]
+
+
+def _sorted(found: Sequence[Known], sort: Callable[[Term], Term]) -> Iterator[Known]:
+    """A variable stands for its own letter only if that has its shape."""
+    for known in found:
+        with suppress(IllFormedError):
+            pairs = ((sort(variable), sort(own)) for variable, own in known.variables.items())
+            yield known._replace(
+                formula=sort(known.formula),
+                variables={v: own if is_alike(v, own) else v for v, own in pairs},
+                conditions=tuple(map(sort, known.conditions)),
+                cases=tuple(map(sort, known.cases)),
+            )
+
+
+def _evaluates(shows: Term) -> bool:
+    """Whether it gives the value of an integral, a derivative or a sum of a formula."""
+    parts = list(terms.subterms(shows))
+    is_explicit = shows.op == "==" and not any(part.op in ("call", "entry") for part in parts)
+    return is_explicit and any(part.op in ("sum", *terms.CALCULUS) for part in parts)
 
 
 def _presumed(at: Elaborator) -> tuple[str, ...]:

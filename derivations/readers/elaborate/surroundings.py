@@ -24,13 +24,13 @@ from derivations.theory.readings import Premise
 
 
 class Surroundings:
-    def __init__(self, at: Elaborator, chosen: Selection, step: Term) -> None:
+    def __init__(self, at: Elaborator, chosen: Selection, step: Term, known: Sequence[Term] = ()) -> None:
         self.chosen = chosen
         facts = (*chosen.facts, *chosen.background, *chosen.doubts, *chosen.elsewhere)
-        self.stated = {fact: general for fact in facts if (general := _stated(at, fact))}
-        steps = {step.number: g.formula for step in chosen.earlier if (g := _stated(at, step.fact, is_step=True))}
+        self.stated = {fact: general for fact in facts if (general := stated(at, fact))}
+        steps = {step.number: g.formula for step in chosen.earlier if (g := stated(at, step.fact, is_step=True))}
         certain = [general.formula for fact, general in self.stated.items() if not fact.is_doubt]
-        self.sort = Sorter(at.scope, at.notes, map(meaning, [step, *certain, *steps.values()]))
+        self.sort = Sorter(at.scope, at.notes, map(meaning, [step, *certain, *steps.values(), *known]))
         self.names = {self.sort.symbol(symbol): name for symbol, name in at.notes.keys.items()}
         self.earlier = {number: self.term(formula) for number, formula in steps.items()}
 
@@ -75,7 +75,7 @@ class Surroundings:
                     yield Premise(formula, f"{said.parts[0]} {said.text} {said.parts[1]}")
 
 
-def _stated(at: Elaborator, fact: Fact, is_step: bool = False) -> General | None:
+def stated(at: Elaborator, fact: Fact, is_step: bool = False) -> General | None:
     """None if it cannot be read in just one way."""
     choices, orders, at.notes.aside = Choices(), at.notes.orders, ""
     at = replace(at, group=replace(at.group, choices=choices), serials={} if fact.is_doubt else fact.serials)

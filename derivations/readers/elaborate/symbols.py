@@ -195,10 +195,14 @@ def _written_out(
     if not (definition := _definition(at, name, len(indices), len(given))):
         return None
     values = [*(Value(_index(at, index)) for index in indices), *map(at.value, given)]
-    with suppress(UnreadError):
+    aside, at.notes.aside = at.notes.aside, ""
+    try:
         value = _instance(at, definition, values)
-        return value._replace(term=shown_as(value.term, plain.term))
-    return None
+        return None if at.notes.aside else value._replace(term=shown_as(value.term, plain.term))
+    except UnreadError:
+        return None
+    finally:
+        at.notes.aside = aside
 
 
 def _instance(at: Context, definition: Definition, values: list[Value]) -> Value:

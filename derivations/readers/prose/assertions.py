@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from derivations.readers.math.tree import Node
 from derivations.readers.prose.hedges import Hedge
@@ -23,3 +23,7 @@ class Assertion:
     hedge: Hedge = Hedge()  # noqa: RUF009 (a named tuple)
     is_chained: bool = False  # it shares a side with another link
     citation: str | None = None
+    order: int = 0  # among the formulas of the document
+    cites: frozenset[str] = frozenset()  # the labels that stand beside it
+    explained_in: list[int] = field(default_factory=list)  # the sentences around its display, by their numbers
+    words: str = ""  # beside it, in lower case

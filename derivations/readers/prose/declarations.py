@@ -9,13 +9,14 @@ from contextlib import suppress
 from derivations.readers.math.names import spelt
 from derivations.readers.math.notation import DEFINES, GREEK, RELATIONS
 from derivations.readers.math.parser import plain
-from derivations.readers.math.tree import Kind, Node, index_keys, items, keys_in, number, relation
+from derivations.readers.math.tree import Kind, Node, index_keys, items, keys_in, number, relation, walk
 from derivations.readers.prose import wording
 from derivations.readers.prose.clauses import ORDERS, Clause, clauses, head, listing, subject
 from derivations.readers.prose.definitions import define, is_definition
 from derivations.readers.prose.descriptions import Beside, Description, describe, has_a_noun, is_counted
 from derivations.readers.prose.hypotheses import Prose
 from derivations.readers.prose.roles import Place, Role, is_negated
+from derivations.readers.prose.sources import Origin
 from derivations.readers.tex.outline import BARE_RANGE, DISPLAYED, INLINE, Formula
 from derivations.readers.tex.tokens import Tokens, UnreadError, commas
 
@@ -37,6 +38,16 @@ def read_inline(prose: Prose, formulas: Sequence[Formula], places: Sequence[Plac
     except UnreadError as error:
         for token in formulas[position].tokens if place.role is not Role.CLAIM else ():
             prose.scope.describe(spelt(token.text), f"a formula on line {token.line} was not read ({error})")
+
+
+def read_assignment(prose: Prose, formula: Formula) -> None:
+    """An update rule, unless it gives a name a new value in place."""
+    prose.at = formula.start
+    with suppress(UnreadError):
+        for clause in clauses(prose.record.read_inline(formula.tokens)):
+            if clause.signs in (("=",), (DEFINES,), (r"\gets",)) and clause.sides[0] not in walk(clause.sides[1]):
+                prose.say(clause, Place(Role.LET), Origin.DEFINITION)
+    prose.shelve()
 
 
 def _count(prose: Prose, tree: Node, place: Place) -> None:
@@ -104,6 +115,8 @@ def read_clause(prose: Prose, clause: Clause, place: Place, beside: Beside = _NO
     if clause.signs == ("=",) and (role := _role_of_value(prose, clause, place, is_new)):
         place = place._replace(role=role, is_shaky=False)
     if is_definition(prose, clause, place.role):
+        prose.say(Clause(clause.sides[:2], ("=",)), place, Origin.DEFINITION)
+        prose.say(Clause(clause.sides[1:], clause.signs[1:]), place._replace(role=Role.CLAIM))
         define(prose, clause, place)
         said = describe(beside, place, prose.text, is_new, has_range=True)
         if said.sort and said.sort != "function":
@@ -112,6 +125,7 @@ def read_clause(prose: Prose, clause: Clause, place: Place, beside: Beside = _NO
         _quantify(prose, clause, place)
         if clause.signs:
             place = place._replace(role=_role_of_relation(prose, clause, place, is_new))
+            prose.say(clause, place._replace(role=Role.REASON) if _explains(as_written) else place)
             scope.has_claimed |= place.role is Role.CLAIM
             if _may_restrict(prose, clause, place.role):
                 prose.assume(clause, place, prose.own(clause))
@@ -131,6 +145,11 @@ def read_clause(prose: Prose, clause: Clause, place: Place, beside: Beside = _NO
         elif not clause.signs:
             _read_term(prose, clause.sides[0], place)
     scope.see(clause.keys)
+
+
+def _explains(place: Place) -> bool:
+    """As an equation does after "where", though it supposes nothing."""
+    return place.role is Role.CHOICE and place.is_shaky
 
 
 def _role_of_value(prose: Prose, clause: Clause, place: Place, is_new: bool) -> Role | None:

@@ -21,6 +21,8 @@ def is_definition(prose: Prose, clause: Clause, role: Role) -> bool:
     left, sign, scope = head(clause.sides[0]), "".join(clause.signs[:1]), prose.scope
     if not left or sign != "=":
         return sign == DEFINES or (sign in (r"\equiv", r"\doteq") and bool(left))
+    if scope.kind == "definition" and role is Role.LOCAL:  # it says when a word applies
+        return False
     key = left.name.key
     is_value = left.parameters and (_OF_CHANCE.fullmatch(left.name.text.split("_")[0]) or scope.is_known(key))
     is_entry = any(index.kind is not Kind.NAME or index.parts for index in left.name.parts)

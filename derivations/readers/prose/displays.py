@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from derivations.readers.math.notation import COMPARISONS, DEFINED_AS, DEFINES, typed
-from derivations.readers.math.tree import Kind, Node, keys_in, relation
+from derivations.readers.math.tree import BLANK, Kind, Node, keys_in, relation
 from derivations.readers.prose import hedges, wording
 from derivations.readers.prose.assertions import Assertion
 from derivations.readers.prose.clauses import Clause, clauses, head
@@ -18,11 +19,21 @@ from derivations.readers.prose.hedges import Hedge
 from derivations.readers.prose.hypotheses import Prose
 from derivations.readers.prose.roles import Place, Role, places
 from derivations.readers.prose.scopes import Earlier, Life, Scope
+from derivations.readers.prose.sources import Origin, Source, end_to_end, general_in, is_an_aim
 from derivations.readers.tex.displays import Chain, Link, Part, cut, parts_of
-from derivations.readers.tex.outline import DISPLAYED, INLINE, Directive, Formula, Sentence, sentence_of
+from derivations.readers.tex.outline import (
+    DISPLAYED,
+    INLINE,
+    Directive,
+    Formula,
+    Sentence,
+    sentence_of,
+    statement_names,
+)
 from derivations.readers.tex.tokens import FAULT, Tokens, UnreadError, source_of
 
 _SUBJECT_TO = re.compile(r"\b(s\. ?t\b|subject\W*to|subj\.)|^\W*st\W*$", re.IGNORECASE)
+_REFERENCE = re.compile(r"ref\*?\{([^{}]+)\}")
 _CASE = re.compile(r"\W*(if|when|otherwise|else)\b", re.IGNORECASE)
 
 
@@ -44,9 +55,11 @@ class DisplayReader:
         self.assertions: list[Assertion] = []
         self.labels: set[str] = set()  # of all displays so far
         self.last_side: Tokens = ()
+        self.explained_in: list[int] = []  # of the last display. The sentences after it are added as they come
 
     def read(self, display: Display, prose: Prose) -> None:
         formula, scope = display.formula, prose.scope
+        self.explained_in = [prose.moment.sentence] if formula.is_displayed else self.explained_in
         if any(order.word == "skip" for order in formula.orders) and not display.place.role.assumes:
             return
         try:
@@ -58,7 +71,10 @@ class DisplayReader:
                 part = cut(piece, self.last_side)
                 self.labels |= part.labels
                 for chain in part.chains[: _start_of_constraints(part, piece)]:
+                    known = len(prose.said)
                     self.chain(chain, part, display, prose)
+                    labels = frozenset(part.labels_of(chain) | {formula.number or ""}) - {""}
+                    prose.said[known:] = [said._replace(labels=labels) for said in prose.said[known:]]
         except UnreadError as error:
             at, text = (
                 error.token or formula.start,
@@ -67,7 +83,7 @@ class DisplayReader:
             if display.place.role.assumes:
                 scope.obstacles.append(f"the hypothesis on line {at.line} was not read")
             unread = Assertion(at, text[:200], formula.start, scope, prose.moment, formula.number, problem=str(error))
-            self.assertions.append(replace(unread, scope=Scope(title=scope.title)))
+            self.assertions.append(replace(unread, scope=Scope(scope.kind, scope.title, heading=scope.heading)))
 
     def chain(self, chain: Chain, part: Part, display: Display, prose: Prose) -> None:
         """A chain is a hypothesis, or else its links are steps, but for a definition at either end."""
@@ -75,7 +91,7 @@ class DisplayReader:
         if not links:
             self.last_side = [*self.last_side, *chain.before] if typed(chain.before[:1]) in ("+", "-") else chain.before
             return
-        self.last_side, prose.at = links[-1].right, links[0].sign
+        self.last_side, prose.at = links[-1].right if display.formula.is_displayed else self.last_side, links[0].sign
         if chain.lead.text:
             self.read_sentence(chain.lead, prose.scope)
             said = places(f"{DISPLAYED} " * (chain is not part.chains[0]) + chain.lead.text + DISPLAYED)[-1]
@@ -99,7 +115,10 @@ class DisplayReader:
         if (ends_in_name := whole.signs[-1] == DEFINED_AS) and is_whole:
             read_clause(prose, Clause(whole.sides[:-3:-1], (DEFINES,)), place)
         says_what_a_word_means = prose.scope.kind == "definition" and place.role is not Role.REASON and not defines
-        if not says_what_a_word_means and not part.is_premise(chain):
+        if says_what_a_word_means and is_whole:
+            prose.quantified |= dict.fromkeys(_quantified(part.notes(chain), prose), place)
+            prose.say(whole, place, Origin.DEFINITION if whole.signs[0] == "=" else Origin.MEANING)
+        elif not says_what_a_word_means and not part.is_premise(chain):
             claimed = range(defines, len(links) - ends_in_name)
             self.claim(chain, sides, claimed, part, display._replace(place=place), prose)
 
@@ -116,16 +135,40 @@ class DisplayReader:
             look_ahead(
                 self.prose(display.following.text, scope), display.following.formulas, places(display.following.text)
             )
+        first = len(self.assertions)
         for position in claimed:
             link = chain.links[position]
             for note in link.notes:
                 if note not in ranges:
                     self.read_sentence(replace(note, text=f"{note.text}."), scope)
             self.add(link, sides[position : position + 2], chain, part, display, prose, scope.copy())
+        if not is_an_aim(display.lead, display.following.text if display.following else "") or outer.is_statement:
+            start = sides[0] if claimed.start and isinstance(sides[0], Node) else None
+            self.shelve(first, start, {*prose.quantified, *_quantified(ranges, prose)}, part.labels_of(chain), prose)
         for note in ranges if len(part.chains) == 1 else ():
             self.read_sentence(note, outer)
         outer.has_claimed = True
         outer.see(keys_in(*(side for side in sides if isinstance(side, Node))))
+
+    def shelve(self, first: int, name: Node | None, quantified: set[str], labels: set[str], prose: Prose) -> None:
+        """Each link from that number on, and each run of them from the start to the end or to a label.
+
+        `name` is what the chain has defined as its first side.
+        """
+        links = self.assertions[first:]
+        runs = [(k, k) for k in range(len(links))]
+        runs += [(0, k) for k, link in enumerate(links) if (k or name) and (link.equation or link is links[-1])]
+        for position, (start, end) in enumerate(runs):
+            run, last = links[start : end + 1], links[end]
+            trees = [link.tree for link in run if link.tree and (link.hedge.is_set_up or not link.hedge.obstacle)]
+            left = name if name and position >= len(links) else trees[0].parts[0] if trees else BLANK
+            if len(trees) == len(run) and (said := end_to_end((left, trees[-1].parts[-1]), [t.text for t in trees])):
+                own = {last.equation} - {None} | (labels if end == len(links) - 1 and not start else set())
+                general = general_in(said, Origin.CLAIM, last.scope, quantified)
+                place = (last.sign, last.order + 1, prose.moment, last.scope)
+                steps = tuple(range(first + start, first + end + 1))
+                source = Source(said, Origin.CLAIM, *place, general, steps, frozenset(map(str, own)))
+                prose.record.sources.append(replace(source, is_inner=len(run) < len(links)))
 
     def add(
         self,
@@ -142,18 +185,33 @@ class DisplayReader:
         if "skip" in orders:
             return
         text, equation = f"{typed(link.left)} {link.sign.text} {typed(link.right)}", part.equation(link, chain)
+        beside = [*(note.text for note in link.notes), *part.tags(link, chain)]
+        named = (name for words in beside for name in (*_REFERENCE.findall(words), *statement_names(words)))
         assertion = Assertion(
-            link.sign, text, display.formula.start, scope, prose.moment, equation or display.formula.number
+            link.sign,
+            text,
+            display.formula.start,
+            scope,
+            prose.moment,
+            equation or display.formula.number,
+            order=prose.record.next(),
+            cites=frozenset((*named, *(name for note in link.notes for name in note.references))),
+            explained_in=self.explained_in if display.formula.is_displayed else [prose.moment.sentence],
+            words=" ".join((*beside, prose.text, display.following.text if display.following else "")).lower(),
         )
+        prose.record.next()  # for the step as a source
+        for heading in scope.proving:
+            heading.cites |= assertion.cites
         try:
             tree = _claimed(link, sides, chain, part, prose)
         except UnreadError as error:
             self.assertions.append(replace(assertion, problem=str(error), citation=orders.get("cite")))
             return
         hedge = Hedge(
-            link.doubt or scope.aside or _as_cases(chain) or self.obstacle(display, part),
+            link.doubt or scope.aside or _as_cases(chain) or self.obstacle(display, part, tree.text == "="),
             _grounds(link, chain, display),
             _offers_a_reason(link, chain, display),
+            tree.text == "=" and hedges.sets_up_an_equation(display.lead),
         )
         if not hedge.obstacle and tree.text in COMPARISONS:
             fact = prose.fact(tree, display.place, [], Life.SCOPE)
@@ -163,7 +221,7 @@ class DisplayReader:
             replace(assertion, tree=tree, hedge=hedge, is_chained=len(chain.links) > 1, citation=orders.get("cite"))
         )
 
-    def obstacle(self, display: Display, part: Part) -> str:
+    def obstacle(self, display: Display, part: Part, is_equation: bool) -> str:
         """Why a display may be no claim at all."""
         if hedges.is_inexact(display.lead) or hedges.is_inexact(display.trail):
             return "the words beside it say that it is not exact"
@@ -173,9 +231,20 @@ class DisplayReader:
         if hedges.concludes_absurdity(display.place.after):
             return "the words after it call it a contradiction"
         follows_where = display.place.role is Role.CHOICE and display.place.is_shaky
-        if follows_where or hedges.may_state_a_condition(display.lead):
+        if follows_where or hedges.may_state_a_condition(display.lead, is_equation):
             return "the words before it may state a condition, and no claim"
         return ""
+
+
+def _quantified(notes: list[Sentence], prose: Prose) -> set[str]:
+    """The names after a "for all" in a display."""
+    found = set[str]()
+    for note in notes:
+        for formula, place in zip(note.formulas, places(note.text), strict=False):
+            with suppress(UnreadError):
+                listed = clauses(prose.record.read_inline(formula.tokens)) if place.is_universal else ()
+                found.update(key for clause in listed for key in clause.subjects[:1])
+    return found
 
 
 def _tree(prose: Prose, side: Tokens) -> Node | UnreadError:

@@ -13,13 +13,14 @@ from derivations.readers.math.names import Families
 from derivations.readers.math.parser import plain
 from derivations.readers.prose import wording
 from derivations.readers.prose.assertions import Assertion
+from derivations.readers.prose.declarations import read_assignment
 from derivations.readers.prose.directives import obey
 from derivations.readers.prose.hypotheses import Record
 from derivations.readers.prose.logarithms import convention, convention_throughout
 from derivations.readers.prose.randomness import speaks_of_entropy
-from derivations.readers.prose.scopes import Binding, Life, Scope
+from derivations.readers.prose.scopes import Binding, Heading, Life, Scope
 from derivations.readers.prose.sentences import PREVIOUS, SentenceReader, Statement
-from derivations.readers.tex.outline import Begin, Directive, End, Event, Label, Sentence
+from derivations.readers.tex.outline import Assignment, Begin, Directive, End, Event, Label, Sentence
 from derivations.readers.tex.tokens import Tokens, UnreadError
 
 _SHORT = ("definition", "assumption")  # hold on after their end, which is that of a paragraph unless it is marked
@@ -74,6 +75,10 @@ class _Walk:
                 self.close()
             case Label(name) if self.scope.is_statement:
                 sentences.statements.setdefault(name, self.stack[-1])
+                if self.scope.heading:
+                    self.scope.heading.names.append(name)
+            case Assignment(formula):
+                read_assignment(sentences.prose("", self.scope), formula)
             case Directive():
                 obey(sentences.prose("", self.scope), event)
                 if len(self.stack) == 1:
@@ -166,7 +171,11 @@ class _Walk:
         self.has_read_a_formula = False
         title = event.names[0] if event.names else f"{event.kind} {self.counts[event.kind]}"
         self.stack.append(Statement(self.scope.inner(event.kind, title.capitalize()), next(self.parts)))
-        self.scope.is_unfenced = event.level < 0
+        self.scope.is_unfenced, record = event.level < 0, self.sentences.record
+        outer = self.stack[-2].scope.copy()
+        self.scope.heading = Heading(event.kind, self.scope.title, record.next(), outer, [*event.names])
+        self.scope.heading.words = event.title.lower()
+        record.headings.append(self.scope.heading)
         self.sentences.statements |= dict.fromkeys((*event.names, f"the {event.kind}"), self.stack[-1])
 
     def open_proof(self, event: Begin) -> None:
@@ -179,6 +188,7 @@ class _Walk:
         title = f"Proof of {statement.title.removeprefix('Proof of ')}" if statement.title else "Proof"
         scope = statement.inner("proof", title)
         scope.is_unfenced = event.level < 0 or event.kind == "section"
+        scope.proving = tuple(dict.fromkeys((*self.scope.proving, *filter(None, [statement.heading]))))
         if not statement.is_text:  # it may not use what is to be proved
             scope.earlier = [step for step in scope.earlier if step.fact.moment.part != part]
         if statement is not self.scope:

@@ -16,6 +16,9 @@ _CONDITION = phrases("""
     | first-order/optimality/stationarity/kkt/boundary/initial/normalisation/normalization condition* | subject to
     | fixed/critical/stationary/break-even point | equal/equate/intersect/coincide/cross at/when/if/where $
     | for [a] contradiction | to the contrary""")
+_OPTIMISES = phrases("""
+    to zero | equating | balancing | to/we balance | first-order/optimality/stationarity condition*
+    | critical/stationary point""")
 _ABSURD = phrases("contradict*/impossible/infeasible/absurd | is false")
 _MODULAR = phrases(
     "work*/arithmetic/operations/taken/computed/calculat* … modulo/mod | finite field | characteristic two/2/§"
@@ -50,6 +53,7 @@ class Hedge(NamedTuple):
     obstacle: str = ""  # why it may be no claim
     grounds: str = ""  # what the text says that it rests on; an obstacle unless some hypothesis can be that
     has_reason: bool = False  # the text offers some reason for it
+    is_set_up: bool = False  # it is an equation to solve, on which the next steps may rest
 
 
 def grounds(words: str, cites_unknown: bool = False) -> str:
@@ -73,8 +77,15 @@ def is_inexact(lead: str) -> bool:
     return bool(_INEXACT.search(lead))
 
 
-def may_state_a_condition(lead: str) -> bool:
-    """Whether the words before a display ask for it, or deny it, and do not claim it."""
-    lead = _HARMLESS.sub("", lead)
+def may_state_a_condition(lead: str, is_equation: bool) -> bool:
+    """Whether the words before a display ask for it, or deny it, and do not claim it.
+
+    Finding an optimum gives an equation to solve. An inequality after it is the bound that this yields.
+    """
+    lead = _HARMLESS.sub("", lead if is_equation else _OPTIMISES.sub("", lead))
     claims = [cue.start for cue in cues(lead) if cue.kind == "CLAIM"]
     return bool(_CONDITION.search(lead) or _DENIAL.search(lead[claims[-1] if claims else 0 :]))
+
+
+def sets_up_an_equation(lead: str) -> bool:
+    return bool(_OPTIMISES.search(lead))

@@ -14,8 +14,9 @@ from derivations.readers.math.tree import Kind, Node, index_keys, keys_in, relat
 from derivations.readers.prose import wording
 from derivations.readers.prose.clauses import Clause, bounds, subject
 from derivations.readers.prose.roles import EXCEPTS, Place, Role
-from derivations.readers.prose.scopes import Fact, Life, Moment, Scope, free_keys
+from derivations.readers.prose.scopes import Fact, Heading, Life, Moment, Scope, free_keys
 from derivations.readers.prose.sets import condition
+from derivations.readers.prose.sources import Origin, Said, Source, stated
 from derivations.readers.tex.outline import DISPLAYED
 from derivations.readers.tex.tokens import Token, Tokens
 
@@ -37,6 +38,15 @@ class Record:
     families: Families
     trees: list[Node] = field(default_factory=list)  # every formula, to show how each symbol is used
     conditions: list[Fact] = field(default_factory=list)  # all that is said anywhere, and not withdrawn
+    sources: list[Source] = field(default_factory=list)
+    headings: list[Heading] = field(default_factory=list)
+    cited: dict[int, set[str]] = field(default_factory=dict)  # the labels and names in each sentence, by its number
+    count: int = 0
+
+    def next(self) -> int:
+        """The place of one more formula in the order of reading."""
+        self.count += 1
+        return self.count
 
     def read(self, tokens: Tokens) -> Node:
         """Of plain tokens."""
@@ -58,6 +68,19 @@ class Prose:
         self.named: set[str] = set()  # have stood alone in it
         self.noted: set[str] = set()  # have their introduction from it
         self.quantified: dict[str, Place] = {}
+        self.said: list[Said] = []
+        self.is_a_note = False  # it stands inside a display
+
+    def say(self, clause: Clause, place: Place, origin: Origin | None = None) -> None:
+        if clause.signs and self.at:
+            self.said.append(Said(clause, place, self.at, self.record.next(), origin))
+
+    def shelve(self) -> None:
+        """Keep its relations for the steps that may rest on them, now that their conditions are read."""
+        scope = self.scope.copy() if self.said else self.scope
+        self.record.sources += [
+            source for said in self.said for source in stated(said, self.text, scope, self.moment, self.quantified)
+        ]
 
     @property
     def facts(self) -> list[Fact]:

@@ -129,6 +129,24 @@ def free_keys(*trees: Node) -> frozenset[str]:
 _UNBOUND = Binding()
 
 
+@dataclass(eq=False)
+class Heading:
+    """A lemma, an assumption or the like. It is filled in as its statement and its proof are read."""
+
+    kind: str
+    title: str
+    order: int
+    outer: Scope  # around its statement
+    names: list[str] = field(default_factory=list)  # its labels, and "lemma 2" if it was typed so
+    cites: set[str] = field(default_factory=set)  # the names that its proof refers to
+    start: Token | None = None
+    words: str = ""  # its title, in lower case
+
+    @property
+    def is_result(self) -> bool:
+        return self.kind in ("lemma", "theorem", "proposition", "corollary", "claim")
+
+
 @dataclass
 class Scope:
     kind: str = "text"  # or "proof", "item", or a kind of statement
@@ -142,6 +160,9 @@ class Scope:
     logarithms: Convention = field(default_factory=Convention)
     aside: str = ""  # why nothing here may be about real numbers
     has_entropy: bool = False  # the document speaks of it
+    heading: Heading | None = None  # of the statement that this is, or is the proof of
+    proving: tuple[Heading, ...] = ()  # the statements whose proofs are open
+    is_inductive: bool = False  # so that what holds at an index may not yet hold at the next
     has_claimed: bool = False
     is_unfenced: bool = False  # opened by "Lemma 2." and no environment
 

@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 from typing import NamedTuple
 
-from derivations.readers.prose import hedges, wording
+from derivations.readers.prose import hedges, properties, wording
 from derivations.readers.prose.declarations import read_inline
 from derivations.readers.prose.displays import Display, DisplayReader
 from derivations.readers.prose.hypotheses import Prose, Record
 from derivations.readers.prose.paraphrases import in_formulas
 from derivations.readers.prose.randomness import read_chance
 from derivations.readers.prose.roles import Place, Role, places
+from derivations.readers.prose.running_text import is_checked
 from derivations.readers.prose.scopes import Life, Moment, Scope
+from derivations.readers.prose.sources import is_inductive
 from derivations.readers.tex.outline import DISPLAYED, INLINE, Sentence, statement_names
 
+MOST_EXPLAINING = 4  # sentences after a display
 PREVIOUS = "the previous statement"  # a name for it, which no label has
 _BARE_CONDITION = re.compile(
     r"(?<![\w\\])(\\?[a-zA-Z]+)\S{0,6} *(?:[<>=]|\\(?:[lg]eq?|in)\b)|(?:[<>]|\\[lg]eq?) *(\\?[a-zA-Z]+)"
@@ -28,26 +32,44 @@ class Statement(NamedTuple):
 
 class SentenceReader:
     def __init__(self, record: Record) -> None:
-        self.record, self.displays = record, DisplayReader(self.sentence, self.prose)
+        self.record, self.displays = record, DisplayReader(partial(self.sentence, is_a_note=True), self.prose)
         self.statements: dict[str, Statement] = {}  # by label and by name
         self.moment = Moment()
         self.following: Sentence | None = None  # in the same paragraph
-        self.previous = Sentence()
+        self.previous, self.previous_number = Sentence(), 0
+        self.since_display = 0  # sentences
 
     def prose(self, text: str, scope: Scope) -> Prose:
         self.moment = self.moment._replace(sentence=self.moment.sentence + 1)
         return Prose(scope, self.record, text, self.moment)
 
     def read(self, sentence: Sentence, scope: Scope, following: Sentence | None) -> None:
-        self.following = following
+        self.following, number = following, self.moment.sentence + 1
+        self.refer(sentence, number, scope)
         if DISPLAYED in sentence.text or not wording.OF_OTHERS.search(sentence.text):
             self.sentence(sentence, scope)
-        self.previous = sentence
+        if DISPLAYED in sentence.text and DISPLAYED not in self.previous.text:
+            self.displays.explained_in.append(self.previous_number)
+        self.previous, self.previous_number = sentence, number
         scope.expire(Life.SENTENCE)
 
-    def sentence(self, sentence: Sentence, scope: Scope) -> None:
+    def refer(self, sentence: Sentence, number: int, scope: Scope) -> None:
+        """Note what it cites, and whether it gives reasons for the display before it."""
+        cited = self.record.cited[number] = {*sentence.references, *statement_names(sentence.text), *sentence.numbers}
+        for heading in scope.proving:
+            heading.cites |= cited
+        if scope.heading and not scope.heading.start:
+            scope.heading.start = sentence.start
+        scope.is_inductive |= scope.kind == "proof" and is_inductive(sentence.text)
+        self.since_display = 0 if DISPLAYED in sentence.text else self.since_display + 1
+        gives_reasons = hedges.gives_a_reason(sentence.text) or wording.looks_back(sentence.text)
+        if 0 < self.since_display <= MOST_EXPLAINING and gives_reasons and not wording.GOES_ON.match(sentence.text):
+            self.displays.explained_in.append(number)
+
+    def sentence(self, sentence: Sentence, scope: Scope, is_a_note: bool = False) -> None:
         sentence = in_formulas(sentence, self.record)
         prose, text = self.prose(sentence.text, scope), sentence.text
+        prose.is_a_note = is_a_note
         _end_cases(prose, self.previous.text)
         scope.obstacles += _unread_conditions(sentence, scope) + self.inherit(sentence, scope)
         for bare in _BARE_CONDITION.finditer(text):
@@ -65,6 +87,8 @@ class SentenceReader:
         if wording.DISMISSES.search(text) and DISPLAYED not in text:
             prose.dismiss()
         _tie(prose)
+        prose.shelve()
+        self.record.sources += properties.sources_in(sentence, prose)
         self.record.conditions += [f for f in prose.facts if not f.is_case or f.relation.text == "="]
 
     def formulas(self, sentence: Sentence, found: list[Place], prose: Prose) -> None:
@@ -72,7 +96,7 @@ class SentenceReader:
         text, waiting, reach = prose.text, None, 0
         for position, mark in enumerate(re.finditer(f"[{INLINE}{DISPLAYED}]", text)):
             formula, place = sentence.formulas[position], found[position]
-            is_claim = formula.is_displayed and not place.role.assumes
+            is_claim = not place.role.assumes and (formula.is_displayed or is_checked(formula, place, prose))
             if waiting and (is_claim or reach <= mark.start()):
                 self.display(waiting, prose)
                 waiting = None

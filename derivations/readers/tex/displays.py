@@ -88,14 +88,20 @@ class Part(NamedTuple):
         """The chain that an arrow joins to this one."""
         return next((before for before, own in pairwise(self.chains) if own is chain and own.arrow), None)
 
-    def equation(self, link: Link, chain: Chain) -> str | None:
-        """The tag or label on the rows of a link, or the display's only one."""
+    def tags(self, link: Link, chain: Chain) -> list[str]:
+        """The tags and labels on the rows of a link, or the display's only one."""
         names = [(line, mark) for line, mark in self.marks if isinstance(mark, str)]
         signs = [other.sign.line for each in self.chains for other in each.links]
         end = min((line for line in signs if line > link.sign.line), default=link.sign.line + 1000)
         start = min([link.sign.line, *(token.line for token in link.left if link is chain.links[0])])
         own = [name for line, name in names if start <= line < end or (line == 0 and link.sign.line == signs[0])]
-        return own[-1] if own else names[0][1] if len(names) == 1 and names[0][0] == 0 else None
+        return own or [name for line, name in names if len(names) == 1 and line == 0]
+
+    def equation(self, link: Link, chain: Chain) -> str | None:
+        return next(reversed(self.tags(link, chain)), None)
+
+    def labels_of(self, chain: Chain) -> set[str]:
+        return {name for link in chain.links for name in self.tags(link, chain)} or self.labels
 
     def is_premise(self, chain: Chain) -> bool:
         """Whether it is only the left half of an implication on one line."""
@@ -244,6 +250,8 @@ class _Cutter:
         if not any(chain.links for chain in self.chains) or (self.chains[-1].links and not self.chains[-1].side):
             return False
         if not self.chains[-1].links and (self.chains[-1].lead.text or self.chains[-1].arrow):
+            return False
+        if not self.chains[-1].links and rest and typed(clause).endswith(":"):  # it ends the heading of a row
             return False
         joins = (
             r"(and|so|hence|thus|then|while|whereas|but|therefore|i\.e\.|that is|or|which gives|and (so|hence|thus))"

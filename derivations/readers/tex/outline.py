@@ -39,6 +39,7 @@ _DROPPED = commands(
     "author title date thanks index color textcolor caption hypersetup"
 )
 _UNREAD_ENVIRONMENTS = re.compile(r"\\begin\{((tikzpicture|thebibliography|algorithmic|tabular[x*]?|longtable))\}")
+_CONTROL = commands("if elsif for forall while until comment")
 _SUPPOSES = re.compile(
     r"\b(assum|suppos|let\b|defin|denot|notation|where|such that|condition|satisf|if\b)", re.IGNORECASE
 )
@@ -78,6 +79,11 @@ class Sentence:
         return self.start.line if self.start else 0
 
     @property
+    def numbers(self) -> list[str]:
+        """Of the equations that it refers to, where they are typed."""
+        return re.findall(r"\((\d[\d.]*[a-z]?|\*+)\)", self.text)
+
+    @property
     def is_range(self) -> bool:
         """Whether it is a note such as "for all x > 0"."""
         return self.text.startswith(("for ", ", for "))
@@ -98,7 +104,13 @@ class Label(NamedTuple):
     name: str
 
 
-Event: TypeAlias = Sentence | Begin | End | Label | Directive
+class Assignment(NamedTuple):
+    """A formula of an algorithm that is outside all of its branches."""
+
+    formula: Formula
+
+
+Event: TypeAlias = Sentence | Begin | End | Label | Directive | Assignment
 
 _HEADED = re.compile(
     rf"\s*(?:(?P<proof>Proof|PROOF"
@@ -253,7 +265,8 @@ class _Outline:
 
     def environment(self, token: Token, side: str, name: str) -> Iterator[Event]:
         if unread := _UNREAD_ENVIRONMENTS.fullmatch(token.text):
-            self.stream.until(rf"\end{{{unread[1]}}}", token)
+            inside = self.stream.until(rf"\end{{{unread[1]}}}", token)
+            yield from _assignments(inside) if unread[1] == "algorithmic" else ()
         if re.fullmatch("(compact|inpara)?(enum|item)\\w*|description|questions|parts", name):
             yield from self.listing(side)
         if name == "restatable" and side == "begin":
@@ -276,7 +289,7 @@ class _Outline:
             self.stream.optional() or (self.stream.argument() if self.stream.peek() == "{" and "of" in name[5:] else [])
         )
         if kind != "proof":
-            yield Begin(kind)
+            yield Begin(kind, title=title.text.strip())
             return
         late = _LATE_TITLE.match(source_of(self.stream.waiting[:-80:-1]))
         yield Begin(kind, _proved_by(title, is_proof=True) or ((late[1],) if late else ()))
@@ -360,6 +373,18 @@ class _Outline:
         yield sentence
         if re.search(r"\bQ\.?E\.?D\b", sentence.text) and not self.depth:
             yield End("proof")
+
+
+def _assignments(tokens: Tokens) -> Iterator[Assignment]:
+    stream, kept, branches = Stream(tokens), list[Token](), 0
+    while stream:
+        word = (token := stream.pop()).text.lower()
+        branches += (word == r"\if") - (word == r"\endif")
+        if word in _CONTROL:
+            stream.argument()
+        elif not branches:
+            kept.append(token)
+    return (Assignment(formula) for formula in sentence_of(kept).formulas)
 
 
 def _is_block(waiting: list[Token]) -> bool:

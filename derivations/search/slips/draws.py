@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from fractions import Fraction
 from random import Random
 
 from flint import arb, fmpq
@@ -53,6 +54,23 @@ class Point(Values):
         self.exact[variable] = -value if is_wild and rng.random() < 0.15 else value
         self[variable] = arb(self.exact[variable])
 
+    def mend(self, test: Term, variable: Term) -> bool:
+        """Move a variable that is one side of an inequality to a short number past the other side."""
+        if test.op not in ("<", "<=", ">", ">=") or variable not in test.args or variable.sort == INTEGER:
+            return False
+        is_left = variable is test.left
+        try:
+            bound = float(estimator(test.args[is_left])(self))
+        except (UndefinedError, UnknownError):
+            return False
+        if not 1e-6 < abs(bound) < 1e6 or variable in self.integers:
+            return False
+        grows = (bound > 0) == (is_left == (">" in test.op))
+        value = Fraction(f"{bound * self.rng.uniform(1.1, 2) ** (1 if grows else -1):.2g}")
+        self.exact[variable] = fmpq(value.numerator, value.denominator)
+        self[variable] = arb(self.exact[variable])
+        return True
+
 
 class Solver:
     def __init__(self, given: Sequence[Term]) -> None:
@@ -72,11 +90,12 @@ class Solver:
         for attempt in range(MOST_REDRAWS + 2 * min(len(failing), MOST_REDRAWS)):
             if not failing:
                 return point
-            if not (causes := terms.ordered(self.drawn_in(rng.choice(failing)))):
+            if not (causes := terms.ordered(self.drawn_in(test := rng.choice(failing)))):
                 return None
             variable = rng.choice(causes)
             before = point[variable], point.exact[variable]
-            point.draw(variable, is_wild=attempt > len(self.tests) // 2 + 4)
+            if not (attempt % 2 and point.mend(test, variable)):
+                point.draw(variable, is_wild=attempt > len(self.tests) // 2 + 4)
             if len(now := self.failing(point, variable, failing)) <= len(failing):
                 failing = now
             else:

@@ -57,9 +57,21 @@ def edits(whole: Term, sites: Sequence[Site]) -> Iterator[Edit]:
                 is_of_a_name = change is _swap or (change is _shift and _is_in_a_name(whole, site.path))
                 kind = Change.NAME if is_of_a_name else Change.SIGN if change is _sign else Change.SIZE
                 yield Edit(with_part(whole, site.path, new), old.strip(), whole_text.strip(), kind, *site.path[:1])
+    yield from _lost_factors(whole, sites) if whole.op == "==" and terms.is_number(whole.left) else ()
     if whole.op in _SIGNS and whole.free:
         for op in ("<=", ">=") if whole.op == "==" else (MIRRORED[whole.op],):
             yield Edit(terms.make(op, *whole.args), _SIGNS[whole.op], _SIGNS[op], Change.RELATION)
+
+
+def _lost_factors(whole: Term, sites: Sequence[Site]) -> Iterator[Edit]:
+    """A formula that is a factor of the left side, put on the right side too. An unknown may well be 1."""
+    side = next((site for site in sites if site.part is Part.TERM and site.path == (1,)), None)
+    for site in sites if whole.left.op == "mul" else ():
+        factor = part_at(whole, site.path)
+        is_formula = factor.args and not any(t.op in ("call", "entry") or t.has_binder for t in terms.subterms(factor))
+        if side and site.part is Part.FACTOR and site.path[:-1] == (0,) and is_formula:
+            new = f"{site.text} {_grouped(side.text)}"
+            yield Edit(terms.eq(whole.left, factor * whole.right), side.text.strip(), new, Change.SIZE, 1)
 
 
 def part_at(term: Term, path: Sequence[int]) -> Term:
@@ -103,7 +115,8 @@ def _constant(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
 def _shift(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
     if (site.part is Part.INDEX and terms.is_number(part)) or (site.part is Part.SYMBOL and part.sort == terms.INTEGER):
         for step in (1, -1):
-            if not (moved := _moved(with_rationals(part), site.text, step)).startswith(("+", "-")):
+            moved = _moved(with_rationals(part), site.text, step)
+            if not moved.startswith(("+", "-")) or site.text.startswith("-"):
                 value = num(part.data + step) if part.op == "num" else part + step
                 yield value, _script(site, moved) if site.part is Part.INDEX else f"({moved})"
 
@@ -121,9 +134,9 @@ def _power(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
     if terms.is_array(part):
         yield from [(inverse(part), f"{text}^{{-1}}")] if site.part is Part.SYMBOL and is_square(part) else []
     elif site.part is Part.FACTOR:
-        yield part**2, f"{text}^2"
+        yield part**2, _script(site, f"{text}^2")
         yield terms.sqrt(part), rf"\sqrt{{{site.text}}}"
-        yield 1 / part, f"{text}^{{-1}}"
+        yield 1 / part, _script(site, f"{text}^{{-1}}")
     elif site.part is Part.ROOT and (radicand := re.fullmatch(r"\\sqrt\s*\{(.*)\}", site.text)):
         yield part.args[0], _grouped(radicand[1])
 
@@ -138,7 +151,8 @@ def _scale(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
 
 def _complement(site: Site, part: Term, symbols: dict[Term, str]) -> _Changes:
     """Of a probability."""
-    if site.part is Part.SYMBOL and terms.is_number(part) and re.match(r"(p|q|\\delta)(?![a-zA-Z])", site.text):
+    is_named_so = site.part is Part.SYMBOL and re.match(r"(p|q|\\delta)(?![a-zA-Z])", site.text)
+    if (is_named_so and terms.is_number(part)) or (site.part is Part.FACTOR and part.op == "probability"):
         yield 1 - part, _script(site, f"(1 - {site.text})")
 
 

@@ -8,7 +8,8 @@ confirms a point of that. A hypothesis on every index is met only at those in si
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import reduce
 from itertools import combinations
@@ -109,15 +110,21 @@ class Instance:
 
     def distinct(self, variables: Collection[Term]) -> list[Term]:
         """That a function has two values only at two different arguments."""
-        pairs = combinations(
-            [(symbol, args) for (symbol, args), v in self.values.items() if args and v in variables], 2
-        )
-        differences = (list(zip(a, b, strict=True)) for (f, a), (g, b) in pairs if f == g and len(a) == len(b))
         return [*self._told_apart] + [
-            terms.any_of(*(terms.ne(x, y) for x, y in pairs if x is not y))
-            for pairs in differences
-            if not any(x is not y and x.op == y.op == "num" for x, y in pairs)
+            terms.any_of(*(terms.ne(x, y) for x, y in arguments), same)
+            for same, arguments in self.rivals()
+            if same.free <= set(variables)
         ]
+
+    def rivals(self) -> Iterator[tuple[Term, list[tuple[Term, Term]]]]:
+        """That two values of a function are equal, with the pairs of arguments that may be."""
+        by_symbol = defaultdict[object, list[tuple[tuple[Term, ...], Term]]](list)
+        for (symbol, args), variable in self.values.items():
+            by_symbol[symbol, len(args)].append((args, variable))
+        for (a, first), (b, second) in (pair for uses in by_symbol.values() for pair in combinations(uses, 2)):
+            pairs = [(x, y) for x, y in zip(a, b, strict=True) if x is not y]
+            if not any(x.op == y.op == "num" for x, y in pairs):
+                yield terms.eq(first, second), pairs
 
     def _of(self, term: Term, bound: _Values) -> Term:
         bound = tuple(pair for pair in bound if terms.mentions(term, pair[0]))

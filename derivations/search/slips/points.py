@@ -110,7 +110,11 @@ class Points:
             positive = [v > 0 for v, own in instance.symbols.items() if own in self.reading.positive]
             for more in (positive, []) if positive else ([],):
                 solver, rng = Solver([*given, *more]), Random(size)
-                if first := solver.point(rng, _DECADES[0]) or solver.point(rng, _DECADES[-1]):
+                first = solver.point(rng, _DECADES[0]) or solver.point(rng, _DECADES[-1])
+                if first and solver.solutions and (forced := _forced(instance, solver, first)):
+                    given, solver = (*given, *forced), Solver([*given, *forced, *more])
+                    first = solver.point(rng, _DECADES[0])
+                if first:
                     others = _DECADES[1 : 4 if self.shows.op == "==" else None]
                     return World(instance, (*given, *more), solver, first, others)
         return None
@@ -120,6 +124,9 @@ class Points:
         parts, free = list(terms.subterms(self.shows, *self.given)), terms.all_of(self.shows, *self.given).free
         limits = [limit for part in parts if part.op in ("sum", "product") for limit in part.args[2:]]
         limits += [part.args[2] for part in parts if part.op in ("sup", "inf") and part.args[0].sort == INTEGER]
+        exponents = [part.exponent for part in parts if part.op == "pow"]  # as an unrolled recursion has
+        places = {v for part in parts if part.op == "entry" for v in part.free}
+        limits += [v for exponent in exponents for v in terms.variables(exponent) & places if v.sort == INTEGER]
         counts = terms.ordered({v for limit in limits for v in terms.variables(limit) & free if terms.is_number(v)})
         indices = {v for part in parts if part.op in ("entry", "call") for v in part.free & free if v.sort == INTEGER}
         plain = [
@@ -164,6 +171,10 @@ class Points:
         return holds
 
     @cached_property
+    def is_evaluated(self) -> bool:
+        return any(truth is not None for truth in self.truths(self.shows))
+
+    @cached_property
     def failures(self) -> float:
         """The share of the points at which the step fails."""
         known = [truth for truth in self.truths(self.shows) if truth is not None]
@@ -187,6 +198,12 @@ class Points:
                         counts = {variable.data.name: value for variable, value in instance.counts.items()}
                         return seen._replace(values={**counts, **instance.formulas(), **seen.values})
         return None
+
+
+def _forced(instance: Instance, solver: Solver, point: Point) -> list[Term]:
+    """That a function has one value at arguments which the equations make equal."""
+    rivals = (pair for pair in instance.rivals() if any(not (x + y).free.isdisjoint(solver.causes) for x, y in pair[1]))
+    return [same for same, pairs in rivals if all(degree(tester(terms.eq(*p)), point) > UNKNOWN for p in pairs)]
 
 
 def _exact(values: dict[Term, Term]) -> Counterexample:

@@ -41,7 +41,12 @@ def _may_be_a_slip(points: Points) -> bool:
         return False
     if _relation(points.shows).op == "==":
         return not _has_strangers(points)
-    return any(some.failures == 1 for some in (points, *points.extremes)) or has_same_quantities(points.shows)
+    return any(map(_is_hopeless, (points, *points.extremes))) or has_same_quantities(points.shows)
+
+
+def _is_hopeless(points: Points) -> bool:
+    """With its premises at hand, a step has no excuse for failing at some points only."""
+    return points.failures == 1 or (points.reading.has_premises and points.failures > 0)
 
 
 def _takes_out_what_is_known(shows: Term) -> bool:
@@ -81,7 +86,7 @@ def _is_telling(points: Points, edit: Edit, shows: Term) -> bool:
     tie = terms.eq(*relation.args)
     if not all(extreme.always(shows) for extreme in points.extremes):
         return False
-    if any(extreme.failures == 1 and extreme.always(tie) for extreme in points.extremes):
+    if any(_is_hopeless(extreme) and extreme.always(tie) for extreme in points.extremes):
         return True
     if (
         is_alike

@@ -1,0 +1,143 @@
+"""Whether a step follows from formulas that its document states elsewhere, or would after one small edit."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache, cached_property
+
+from derivations.audit.acceptance import Attempt
+from derivations.audit.alarms import alarm
+from derivations.audit.cache import Cache
+from derivations.audit.results import Step, Verdict
+from derivations.kernel import terms
+from derivations.kernel.claims import Claim
+from derivations.kernel.terms import Term
+from derivations.printing import show
+from derivations.search.provisos import QUICK, needed
+from derivations.search.recall.choice import Choice, Chooser
+from derivations.search.recall.instances import Instance
+from derivations.search.slips.bearing import unknowns
+from derivations.theory.readings import Reading
+
+MOST_TRIED, MOST_PROOFS, MOST_DOUBTED = 7, 2, 2  # choices: at points, for a proof, and for a slip
+MOST_TOGETHER = 7
+LOOSEST = 1.5
+
+
+class Recollection:
+    def __init__(self, reading: Reading, store: Cache | None) -> None:
+        self.reading, self.store, self.chooser = reading, store, Chooser(reading)
+        self.shows, self.attempt, self.holds = reading.claim.shows, cache(self._attempt), cache(self._holds)
+
+    @cached_property
+    def choices(self) -> list[Choice]:
+        return self.chooser.choices(self.chooser.instances)
+
+    def _attempt(self, choice: Choice) -> Attempt:
+        """On the step with those formulas, and with what is supposed of the symbols that they bring."""
+        reading, said = self.reading, [formula for i in choice for formula in (*i.granted, i.formula)]
+        symbols = _symbols(self.shows, *reading.claim.given, *said, *(c for i in choice for c in i.owed))
+        background = [h for h in reading.background if _is_about(h, symbols)]
+        symbols |= _symbols(*background)
+        others = (i.formula for i in self.chooser.instances if i.known.is_sure and i not in choice and not i.owed)
+        supposing = replace(
+            reading,
+            claim=Claim(terms.conjuncts(*reading.claim.given, *background, *said), self.shows),
+            customs=tuple(premise for premise in reading.customs if _symbols(premise.formula) <= symbols),
+            doubts=(*reading.doubts, *others),
+            obstacle=reading.obstacle or "it rests on other formulas",
+            is_bare_algebra=False,
+            has_premises=bool(choice),
+        )
+        return Attempt(supposing, self.store)
+
+    def _holds(self, choice: Choice) -> bool | None:
+        """At some points. None if there are none."""
+        points = self.attempt(choice).points
+        if not points.possible or not points.is_evaluated:
+            return None
+        return not points.failures and not any(extreme.failures for extreme in points.extremes)
+
+    def accepted(self) -> tuple[Step, tuple[int, ...]] | None:
+        """With the numbers of the steps that it leans on."""
+        for choice, _ in zip(self._promising(), range(MOST_PROOFS), strict=False):
+            attempt = self.attempt(choice)
+            if (owed := self._owed(choice)) is not None and (step := attempt.accepted(self.shows, attempt.efforts())):
+                own = (_premise(instance) for instance in choice if not _is_as_checked(instance))
+                provided = tuple(dict.fromkeys((*own, *step.provided, *owed)))
+                step = replace(step, verdict=Verdict.HOLDS_IF if provided else Verdict.PROVED, provided=provided)
+                return step, tuple(number for instance in choice for number in instance.known.steps)
+        return None
+
+    def _promising(self) -> Iterator[Choice]:
+        """Each is as small as it can be for the step to hold at some points."""
+        if self.holds(()):
+            return
+        seen, unsure = set[frozenset[Instance]](), list[Choice]()
+        together = tuple(dict.fromkeys(i for choice in self.choices[:MOST_TRIED] for i in choice))[:MOST_TOGETHER]
+        for choice in (*self.choices[:MOST_TRIED], together) if self.choices else ():
+            if self.holds(choice):
+                for instance in reversed(choice):
+                    fewer = tuple(other for other in choice if other is not instance)
+                    choice = fewer if self.holds(fewer) else choice
+                if frozenset(choice) not in seen:
+                    seen.add(frozenset(choice))
+                    yield choice
+            elif self.holds(choice) is None:
+                unsure.append(choice)
+                if not unsure[1:] and self.chooser.loose(choice) <= LOOSEST:
+                    yield choice
+                if unsure[MOST_PROOFS:]:  # a search for points that finds none is dear
+                    return
+
+    def _owed(self, choice: Choice) -> list[str] | None:
+        """The customs under which the hypotheses of the formulas hold at these values, or None if they may not."""
+        attempt, owed = self.attempt(choice), terms.conjuncts(*(c for instance in choice for c in instance.owed))
+        given = tuple(
+            h for h in attempt.given if not any(h is instance.formula for instance in choice if instance.owed)
+        )
+        used = needed(Claim(given, terms.all_of(*owed)), attempt.premises, attempt.proves, [QUICK]) if owed else []
+        return None if used is None else [premise.text for premise in used]
+
+    @cached_property
+    def sure(self) -> list[Choice]:
+        return self.chooser.choices([instance for instance in self.chooser.instances if instance.known.is_sure])
+
+    def excuses(self) -> bool:
+        """Whether the step holds wherever it is tried, once some of the formulas near it are met."""
+        return not self.holds(()) and any(map(self.holds, self._promising()))
+
+    def slip(self) -> Step | None:
+        """It fails though the formulas that account for its unknowns are met, and follows from them after an edit."""
+        if self.reading.aside or self.holds(()) is not False or self.excuses():
+            return None
+        for choice in self.sure[:MOST_DOUBTED]:
+            attempt = self.attempt(choice)
+            fails = self.chooser.loose(choice) <= LOOSEST and self.holds(choice) is False
+            if fails and self._owed(choice) is not None and (step := alarm(attempt, attempt.points)):
+                return replace(step, reason=f"{step.reason}, given {'; and '.join(map(_premise, choice))}")
+        return None
+
+
+def _symbols(*formulas: Term) -> set[object]:
+    return set[object]().union(*(unknowns(formula).symbols for formula in formulas))
+
+
+def _is_about(hypothesis: Term, symbols: set[object]) -> bool:
+    is_definition = hypothesis.op == "==" and hypothesis.left.data in symbols
+    return is_definition or {s for s in _symbols(hypothesis) if getattr(s, "sort", "") != terms.INTEGER} <= symbols
+
+
+def _is_as_checked(instance: Instance) -> bool:
+    """Whether it says no more than its steps did, so that their verdicts are its own."""
+    known = instance.known
+    return known.is_carried and instance.formula is terms.substitute(known.formula, known.variables)
+
+
+def _premise(instance: Instance) -> str:
+    known = instance.known
+    moved = [(variable, value) for variable, value in instance.values if show(known.variables[variable]) != show(value)]
+    values = ", ".join(f"{show(known.variables[variable])} = {show(value)}" for variable, value in moved)
+    is_shown = bool(values) and "frak" not in values
+    return known.text + f" (at {values})" * is_shown + " (with its hypotheses)" * bool(instance.granted)
