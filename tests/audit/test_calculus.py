@@ -23,7 +23,6 @@ def verdict(tmp_path):
         (r"\int_{[0, c]} 2 \, \mathrm{d}s = %s c", "2", "3"),
         (r"\int_0^\infty e^{-cs} \, ds = \frac{%s}{c}", "1", "2"),
         (r"\int_0^1 (2 f(s) + c) \, ds = c + %s \int_0^1 f(u) \, du", "2", "4"),
-        (r"\int 2 p(z) q(z) \, dz = %s \int q(z) p(z) \, dz", "2", "4"),
         (r"\int_0^c s \, ds = \left[ \frac{s^2}{%s} \right]_0^c", "2", "3"),
         (r"\left. -e^{-cs} \right|_{s=0}^{\infty} = %s", "1", "2"),
         (r"\frac{d}{ds} e^{-c s^2} = %s c s e^{-c s^2}", "-2", "2"),

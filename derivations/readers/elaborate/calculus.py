@@ -34,7 +34,7 @@ def integral(at: Context, prefix: Node, variable: Node, body: Node) -> Value:
         return value._replace(term=terms.make("integral", x, value.term, _end(at, low), _end(at, high)))
     # Any measure is the image of a weighted one on the line, so the kernel's rules for integrals apply.
     space = at.operation(prefix.text[1:], *(replace(at, is_editable=False).term(part) for part in prefix.parts if part))
-    point = shown_as(at.operation("point", space, x, means=Meaning.MEMBER, means=Meaning.MEMBER), x)
+    point = shown_as(at.operation("point", space, x, means=Meaning.MEMBER), x)
     value = _inside(at, variable, point, body).factor(body)
     whole = terms.make("integral", x, value.term * _weight(at, space, x), -terms.INFINITY, terms.INFINITY)
     return value._replace(term=shown_as(whole, terms.call(Symbol("Integral", opaque=True), value.term, x)))
@@ -49,7 +49,7 @@ def over_a_measure(at: Context, prefix: Node, body: Node, measure: Node = BLANK)
 
 
 def _weight(at: Context, space: Term, x: Term) -> Term:
-    return at.size("weight", space, x, means=Meaning.ONE, means=Meaning.ONE)
+    return at.size("weight", space, x, means=Meaning.ONE)
 
 
 def derivative(at: Context, variable: Node, order: Node, body: Node) -> Value:

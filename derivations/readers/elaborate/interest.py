@@ -11,6 +11,8 @@ from derivations.readers.math.tree import Kind, Node, index_keys, summands, walk
 from derivations.readers.prose.scopes import free_keys
 from derivations.readers.prose.sources import Source
 
+_GRADIENT, _NORM, _SIZE = r"\nabla", r"\lVert \rVert", r"\lvert \rvert"
+
 
 class Offer(NamedTuple):
     source: Source
@@ -29,11 +31,13 @@ class Interest:
         self.weights |= dict.fromkeys(free_keys(*differing), 1.0) | dict.fromkeys(lone & keys, 2.0)
         self.weights |= dict.fromkeys(index_keys(tree), 0.0)
         self.telling = {key for key, weight in self.weights.items() if weight >= 1}
+        self.notation = _notation(tree)
         self.outlines = {_outline(part) for term in differing for part in _parts(term)} | {*map(_outline, tree.parts)}
 
     def best(self, offers: Sequence[Offer], count: int) -> list[Offer]:
         """Each that is taken lessens the interest in its names, so that the others have their turn."""
         weights, chosen = dict(self.weights), list[Offer]()
+        offers = [offer for offer in offers if not offer.source.word or _suits(offer.source.relation, self.notation)]
         rest = sorted(offers, key=lambda offer: -self._score(offer, weights))[: 4 * count]
         while rest and len(chosen) < count:
             rest.remove(offer := max(rest, key=lambda offer: self._score(offer, weights)))
@@ -46,6 +50,20 @@ class Interest:
         shared = sum(weights.get(key, -0.7) for key in source.quantities) / sqrt(len(source.quantities) or 1)
         sides = sum(_outline(side) in self.outlines for side in source.relation.parts if side.names)
         return shared + 1.5 * sides + 3 * offer.closeness + 1.5 * bool(source.word)
+
+
+def _notation(node: Node) -> set[str]:
+    parts = list(walk(node))
+    return {part.text for part in parts} & {_GRADIENT, _NORM, _SIZE} | {
+        "'" for part in parts if part.text.endswith("'")
+    }
+
+
+def _suits(meaning: Node, notation: set[str]) -> bool:
+    """A property has a form for numbers and one for vectors. The other would confuse the sorts of the step."""
+    own = _notation(meaning)
+    is_measured_alike = own.isdisjoint((_NORM, _SIZE)) or (_NORM in own) == (_NORM in notation)
+    return own - {_NORM, _SIZE} <= notation and is_measured_alike
 
 
 def _parts(node: Node) -> list[Node]:

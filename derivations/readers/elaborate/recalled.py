@@ -86,7 +86,7 @@ class Recaller(NamedTuple):
         sorts, is_whole = self.at.sorts, key in INDEX_LETTERS and key in index_keys(source.relation)
         is_whole = is_whole or source.scope[key].sort == "integer"
         shape = Shape.NUMBER if is_whole or key == _WEIGHT else sorts.shape(Node(Kind.NAME, key))
-        return Value(terms.var(f"{key}?", INTEGER if is_whole else REAL), shape)
+        return Value(terms.var(f"{key}?{source.order}", INTEGER if is_whole else REAL), shape)
 
     def conditions(self, source: Source, inner: Elaborator) -> tuple[list[Term | None], list[Term | None]]:
         """Its hypotheses, and the cases in which it was claimed. None stands for one that was not read."""

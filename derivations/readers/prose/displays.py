@@ -142,7 +142,7 @@ class DisplayReader:
                 if note not in ranges:
                     self.read_sentence(replace(note, text=f"{note.text}."), scope)
             self.add(link, sides[position : position + 2], chain, part, display, prose, scope.copy())
-        if not is_an_aim(display.lead, display.following.text if display.following else "") or outer.is_statement:
+        if not _is_an_aim(display, outer):
             start = sides[0] if claimed.start and isinstance(sides[0], Node) else None
             self.shelve(first, start, {*prose.quantified, *_quantified(ranges, prose)}, part.labels_of(chain), prose)
         for note in ranges if len(part.chains) == 1 else ():
@@ -213,7 +213,7 @@ class DisplayReader:
             _offers_a_reason(link, chain, display),
             tree.text == "=" and hedges.sets_up_an_equation(display.lead),
         )
-        if not hedge.obstacle and tree.text in COMPARISONS:
+        if not hedge.obstacle and tree.text in COMPARISONS and not _is_an_aim(display, scope):
             fact = prose.fact(tree, display.place, [], Life.SCOPE)
             cases = tuple(f for f in scope.facts if not f.is_doubt and (f.is_case or f.is_local or f.is_figure))
             prose.scope.earlier.append(Earlier(len(self.assertions), fact, cases))
@@ -234,6 +234,11 @@ class DisplayReader:
         if follows_where or hedges.may_state_a_condition(display.lead, is_equation):
             return "the words before it may state a condition, and no claim"
         return ""
+
+
+def _is_an_aim(display: Display, scope: Scope) -> bool:
+    is_result = scope.is_statement and scope.heading and scope.heading.is_result
+    return not is_result and is_an_aim(display.lead, display.following.text if display.following else "")
 
 
 def _quantified(notes: list[Sentence], prose: Prose) -> set[str]:

@@ -20,16 +20,22 @@ from derivations.readers.tex.tokens import Token, Tokens, UnreadError, tokenise
 VARIABLES = {"U": r"\mathfrak{x}", "V": r"\mathfrak{y}", "W": r"\mathfrak{w}"}
 _TANGENT = r"F(U) + \langle \nabla F(U), V - U \rangle"
 _MIXED, _CHORD = r"F(W \cdot U + (1 - W) \cdot V)", r"W \cdot F(U) + (1 - W) \cdot F(V)"
-_CONVEX = (rf"F(V) \ge {_TANGENT}", rf"{_MIXED} \le {_CHORD}")
+_SLOPE = r"F(U) + F'(U) \cdot (V - U)"
+_CONVEX = (rf"F(V) \ge {_TANGENT}", rf"F(V) \ge {_SLOPE}", rf"{_MIXED} \le {_CHORD}")
 MEANINGS = {
     "convex": _CONVEX,
-    "concave": (rf"F(V) \le {_TANGENT}", rf"{_MIXED} \ge {_CHORD}"),
+    "concave": (rf"F(V) \le {_TANGENT}", rf"F(V) \le {_SLOPE}", rf"{_MIXED} \ge {_CHORD}"),
     "strongly convex": (rf"F(V) \ge {_TANGENT} + \frac{{C}}{{2}} \|V - U\|^2", *_CONVEX),
     "smooth": (
         rf"F(V) \le {_TANGENT} + \frac{{C}}{{2}} \|V - U\|^2",
+        rf"F(V) \le {_SLOPE} + \frac{{C}}{{2}} (V - U)^2",
         r"\|\nabla F(U) - \nabla F(V)\| \le C \cdot \|U - V\|",
     ),
-    "Lipschitz": (r"|F(U) - F(V)| \le C \cdot \|U - V\|", r"\|\nabla F(U)\| \le C"),
+    "Lipschitz": (
+        r"|F(U) - F(V)| \le C \cdot \|U - V\|",
+        r"|F(U) - F(V)| \le C \cdot |U - V|",
+        r"\|\nabla F(U)\| \le C",
+    ),
 }
 _PROPERTY = re.compile(
     r"(?P<constant>§-?\s?)?(?<![\w-]{2}-)(?<![a-z])(?P<word>strongly[- ]convex|convex|concave|smooth|Lipschitz)\b"

@@ -149,6 +149,8 @@ def _matched(pattern: Term, target: Term, variables: Container[Term]) -> Iterato
     if pattern in variables:
         if is_alike(pattern, target) and (pattern.sort != INTEGER or terms.plainly_integer(target)):
             yield pattern, target
+    elif pattern.op == "mul" and (rest := _what_is_left(pattern, target, variables)) and rest[0] in variables:
+        yield from _matched(*rest, variables)
     elif len(own) == 1 and pattern.is_plain and _is_arithmetic(pattern, own[0]) and terms.is_number(target):
         context = context_of(())
         if root := root_of(context, poly.minus(context.poly(pattern), context.poly(target)), own[0]):
@@ -162,9 +164,20 @@ def _matched(pattern: Term, target: Term, variables: Container[Term]) -> Iterato
         is_mirrored = pattern.op[0] != target.op[0] and MIRRORED[pattern.op][0] == target.op[0]
         for ours, theirs in zip(pattern.args, target.args[:: -1 if is_mirrored else 1], strict=True):
             yield from _matched(ours, theirs, variables)
+    elif pattern.op in ("add", "mul") and (rest := _what_is_left(pattern, target, variables)):
+        yield from _matched(*rest, variables)
     elif (pattern.op, pattern.data, len(pattern.args)) == (target.op, target.data, len(target.args)):
         for ours, theirs in zip(pattern.args, target.args, strict=True):
             yield from _matched(ours, theirs, variables)
+
+
+def _what_is_left(pattern: Term, target: Term, variables: Container[Term]) -> tuple[Term, Term] | None:
+    """Of a sum or a product, without the fixed parts that the two share, if one open part remains."""
+    theirs = list(target.args if target.op == pattern.op else [target])
+    ours = [part for part in pattern.args if part not in theirs]
+    theirs = [part for part in theirs if part not in pattern.args]
+    is_open = len(ours) == 1 and len(pattern.args) > 1 and any(v in variables for v in terms.variables(ours[0]))
+    return (ours[0], terms.add(theirs) if pattern.op == "add" else terms.mul(theirs)) if is_open else None
 
 
 def _is_arithmetic(pattern: Term, variable: Term) -> bool:
@@ -177,7 +190,7 @@ def _instance(
 ) -> Instance | None:
     formula = terms.substitute(known.formula, values)
     formula = _tidied(formula) if any(v.sort == INTEGER and x.op != "var" for v, x in values.items()) else formula
-    if normal(formula.left) is normal(formula.right):
+    if not formula.free.isdisjoint(known.variables) or normal(formula.left) is normal(formula.right):
         return None
     moved = {variable: value for variable, value in values.items() if value is not known.variables[variable]}
     granted = [terms.substitute(c, values) for c in known.conditions if c.free.isdisjoint(moved)]

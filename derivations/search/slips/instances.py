@@ -25,7 +25,7 @@ from derivations.kernel.context import context_of
 from derivations.kernel.terms import CALCULUS, FORMULA, INFINITY, INTEGER, OUTCOME, REAL, TRUE, Symbol, Term, make, num
 from derivations.printing import entropy_of, show
 from derivations.search.relevance import says_of_averages
-from derivations.search.slips.outcomes import Outcomes, TooLargeError, alike
+from derivations.search.slips.outcomes import Outcomes, TooLargeError, alike, lone_chances
 from derivations.search.tactics.matching import matches
 from derivations.theory.readings import Meaning
 
@@ -83,6 +83,8 @@ class Instance:
         self.values: dict[tuple[Symbol, tuple[Term, ...]], Term] = {}  # of the unknowns, at their arguments
         self.symbols: dict[Term, Symbol] = {}  # for each new variable, the claim's own symbol
         self.has_sets, self.outcomes = False, Outcomes(formulas)
+        self._alone = lone_chances(formulas)
+        self.chances: dict[Term, None] = {}  # that each of those is a probability
         self._particular = [formula for formula in formulas if formula.op != "forall"]
         self._told_apart: dict[Term, None] = {}  # the values of a condition in its different cells
         series = [part for part in terms.subterms(*formulas) if part.op in ("sum", "product") and INFINITY in part.args]
@@ -159,6 +161,10 @@ class Instance:
                 return make(op, x, self._at(term, x, bound), *(self._of(end, bound) for end in term.args[2:]))
             case "expect" if own := entropy_of(term):
                 return self._entropy(terms.fresh(term.variable, term), own, bound)
+            case "probability" if term in self._alone:
+                chance = self._unknown(self._alone[term], tuple(v for own, v in bound if terms.is_number(own)))
+                self.chances |= dict.fromkeys((chance > 0, chance < 1))
+                return chance
             case "expect" | "probability":
                 parts = [self._at(term, num(k), bound) for k in range(len(self.outcomes.chances))]
                 parts = [make("if", part, 1, 0) if part.sort == FORMULA else part for part in parts]

@@ -7,14 +7,17 @@ Each quantity under an entropy sees two of the coins, so that they tell somethin
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from math import prod
 
 from flint import fmpq
 
 from derivations.kernel import terms
+from derivations.kernel.context import context_of
+from derivations.kernel.facts.renaming import nameless
 from derivations.kernel.terms import OUTCOME, Symbol, Term, num
-from derivations.printing import entropy_of
+from derivations.printing import entropy_of, show
 
 COINS = 4
 _THREE = (num(1, 2), num(1, 3), num(1, 6))
@@ -35,6 +38,29 @@ def alike(formula: Term) -> tuple[Term, Term] | None:
     if sides and all(s.op == "probability" and s.body.op == "<=" and s.body.right is formula.variable for s in sides):
         return sides[0].body.left, sides[1].body.left
     return None
+
+
+def lone_chances(formulas: Sequence[Term]) -> dict[Term, Symbol]:
+    """A name for each tail probability that alone has its random symbols, so that it can really have any value."""
+    tails = [t for t in terms.subterms(*formulas) if t.op == "probability" and t.body.op in ("<", "<=", ">", ">=")]
+    outside = {draw.data for formula in formulas for draw in _draws(_without(formula, frozenset(tails)))}
+    kinds = {tail: nameless(context_of(()).normal(tail)) for tail in tails}
+    names = {kind: Symbol(show(tail)) for tail, kind in kinds.items()}
+    owners = defaultdict[Symbol, set[object]](set)
+    for tail, kind in kinds.items():
+        for draw in _draws(tail):
+            owners[draw.data].add(kind)
+    return {
+        tail: names[kind]
+        for tail, kind in kinds.items()
+        if sum(terms.mentions(side, tail.variable) for side in tail.body.args) == 1
+        and all(len(owners[draw.data]) == 1 and draw.data not in outside for draw in _draws(tail))
+        and context_of(()).normal(tail).op != "num"
+    }
+
+
+def _without(term: Term, parts: frozenset[Term]) -> Term:
+    return terms.ONE if term in parts else terms.rebuilt(term, (_without(arg, parts) for arg in term.args))
 
 
 class Outcomes:

@@ -83,12 +83,12 @@ class Points:
     def extremes(self) -> list[Points]:
         """Where the bounds that an inequality rests on are attained: all of them, or one of the last few."""
         own = unknowns(self.shows).symbols
-        bounds = [h for h in self.given if h.op in ("<=", ">=") and len(unknowns(h).symbols) > 1]
-        bounds = [h for h in bounds if unknowns(h).symbols & own and terms.INTEGER not in (h.left.sort, h.right.sort)]
+        bounds = [h for h in self.given if _attained(h) is not h and len(unknowns(h).symbols) > 1]
+        bounds = [h for h in bounds if unknowns(h).symbols & own]
         if self.shows.op == "==" or not bounds or not self.possible:
             return []
         choices = dict.fromkeys([tuple(bounds), *((bound,) for bound in bounds[-_MOST_EXTREMES:])])
-        attained = ([terms.eq(*h.args) if h in chosen else h for h in self.given] for chosen in choices)
+        attained = ([_attained(h) if h in chosen else h for h in self.given] for chosen in choices)
         return [points for given in attained if (points := Points(self.reading, given)).possible]
 
     @cached_property
@@ -106,7 +106,9 @@ class Points:
             instance = Instance(self._counts(size), self.reading.operations, size, [self.shows, *self.given])
             small = instance.of(self.shows)
             stated = [instance.of(formula) for formula in sorted(self.given, key=lambda h: h.op == "forall")]
-            given = terms.conjuncts(*stated, *(c for c in terms.conjuncts(defined(small)) if not c.has_binder))
+            given = terms.conjuncts(
+                *stated, *instance.chances, *(c for c in terms.conjuncts(defined(small)) if not c.has_binder)
+            )
             positive = [v > 0 for v, own in instance.symbols.items() if own in self.reading.positive]
             for more in (positive, []) if positive else ([],):
                 solver, rng = Solver([*given, *more]), Random(size)
@@ -198,6 +200,14 @@ class Points:
                         counts = {variable.data.name: value for variable, value in instance.counts.items()}
                         return seen._replace(values={**counts, **instance.formulas(), **seen.values})
         return None
+
+
+def _attained(bound: Term) -> Term:
+    """As an equation, if it bounds a quantity that is no count."""
+    if bound.op in ("forall", "implies"):
+        return terms.rebuilt(bound, (bound.args[0], _attained(bound.args[1])))
+    is_bound = bound.op in ("<=", ">=") and INTEGER not in (bound.left.sort, bound.right.sort)
+    return terms.eq(*bound.args) if is_bound and not any(side is terms.ZERO for side in bound.args) else bound
 
 
 def _forced(instance: Instance, solver: Solver, point: Point) -> list[Term]:

@@ -1,0 +1,141 @@
+"""A step rests on what its document states elsewhere, and never on itself."""
+
+import pytest
+
+from derivations import check
+
+HOLDING, ALARMS = {"proved", "holds-if"}, {"refuted", "suspect"}
+
+
+@pytest.fixture
+def results(tmp_path):
+    def results(source):
+        (tmp_path / "paper.tex").write_text(source)
+        return list(check(tmp_path / "paper.tex", jobs=1).results)
+
+    return results
+
+
+@pytest.fixture
+def last(results):
+    return lambda source: max((s for r in results(source) for s in r.steps), key=lambda s: (s.line, s.column))
+
+
+LEMMA = r"\begin{lemma}\label{tail} For all $u > 0$, \[ \Pr[Y \ge u] \le e^{-u^2}. \] \end{lemma}"
+ELSEWHERE = r"\section{Analysis} "
+
+
+@pytest.mark.parametrize(
+    ("source", "right", "wrong"),
+    [
+        (LEMMA + r"Let $r > 0$. By Lemma~\ref{tail}, \[ \Pr[Y \ge 3r] \le e^{-%s r^2}. \]", "9", "18"),
+        (
+            r"\section{Model} Define $\bar q_i := 1 - q_i$." + ELSEWHERE + r"\[ 2 q_0 + 2 \bar q_0 + c = c + %s \]",
+            "2",
+            "1",
+        ),
+        (
+            r"\begin{algorithmic} \For{$t = 1, \dots, T$} \State $z_{t+1} \gets z_t - \eta h_t$"
+            r"\EndFor\end{algorithmic} \[ (z_{k+1} - c)^2 = (z_k - c)^2 - %s \eta h_k (z_k - c) + \eta^2 h_k^2 \]",
+            "2",
+            "4",
+        ),
+        (
+            r"Let $f$ be $\beta$-smooth. Then \[ f(v) \le f(w) + \langle \nabla f(w), v - w \rangle"
+            r" + \frac{\beta}{%s} \|v - w\|^2 \]",
+            "2",
+            "4",
+        ),
+        (
+            r"Let $\phi$ be convex. Then \[ \phi\left(\frac{a + 2b}{3}\right) \le \frac{\phi(a) + %s \phi(b)}{3} \]",
+            "2",
+            "",
+        ),
+        (
+            r"We have \[ s_k \le 2 d_k + b. \] Summing over $k$, \[ \sum_{k=1}^n s_k \le %s \sum_{k=1}^n d_k + n b. \]",
+            "2",
+            "1",
+        ),
+        (r"We have \[ 3 M + V = 3 M + %s \sigma, \] where we used that $V/2 = \sigma$.", "2", "4"),
+        (
+            r"Let $0 < \rho < 1$, and suppose that $a_{t+1} \le \rho a_t + b_t$ for all $t \ge 0$. Let $T \ge 1$."
+            r"\[ a_T \le \rho^T a_0 + \sum_{s=0}^{T-1} \rho^{T-%s-s} b_s \]",
+            "1",
+            "",
+        ),
+    ],
+)
+def test_a_step_from_elsewhere_and_its_slip(last, source, right, wrong):
+    assert last(source % right).verdict in HOLDING
+    assert last(source % (wrong or 0)).verdict in (ALARMS if wrong else {"needs-fact", "open", *ALARMS})
+
+
+def test_a_premise_is_shown_with_its_place_and_its_values(last):
+    step = last(LEMMA + "\n" + r"Let $r > 0$. By Lemma~\ref{tail}, \[ \Pr[Y \ge 3r] \le e^{-9r^2}. \]")
+    assert step.verdict == "holds-if"
+    assert "Lemma 1, on line 1" in step.provided[0]
+    assert "u = 3*r" in step.provided[0]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        # The statement that is being proved, a copy of the step, and an aim
+        r"\begin{lemma} \[ A \le 2B \] \end{lemma} \begin{proof} \[ A - B \le B \] \end{proof}",
+        r"We have \[ A \le 2B. \] Again, \[ A \le 2B. \]",
+        r"We want to show that \[ A \le 2B. \] Now \[ A - B \le B. \]",
+        # What rests on it
+        r"\begin{theorem}\label{a} \[ A \le 2B \] \end{theorem} \begin{lemma}\label{b} \[ 2A \le 4B \] \end{lemma}"
+        r"\begin{proof} By Theorem \ref{a}. \end{proof}"
+        r"\begin{proof}[Proof of Theorem \ref{a}] By Lemma \ref{b}, \[ A - B \le B \] \end{proof}",
+        # Outside the range of a lemma, at an index that is fixed, in another case, or with another constant
+        LEMMA + r"Let $r > 0$. By Lemma~\ref{tail}, \[ \Pr[Y \ge -r] \le e^{-r^2}. \]",
+        r"Let $k \ge 1$, and suppose that $h_k \le 1/k$. Then \[ h_{k+1} \le 1/(k+1). \]",
+        r"Let $x > 0$. If $x > 1$ then \[ F(x) \le x. \] In general, \[ 2 F(x) \le 2x. \]",
+        r"\begin{lemma}\label{g} Let $G > 0$. Then \[ F \le G^2 \] \end{lemma} By Lemma \ref{g}, \[ 4F \le G^2 \]",
+        r"\begin{algorithmic} \If{$t > 9$} \State $z_{t+1} \gets 2 z_t$ \EndIf\end{algorithmic} \[3z_{k+1} = 6z_k\]",
+        r"The function $f$ is not convex. \[ f\left(\frac{a + b}{2}\right) \le \frac{f(a) + f(b)}{2} \]",
+    ],
+)
+def test_what_may_not_be_used(last, source):
+    assert last(source).verdict not in HOLDING
+
+
+THEOREM = r"""\begin{lemma}\label{lem:half} Let $x \ge 2$. Then $x^2 \ge 2x$. \end{lemma}
+\begin{theorem}\label{main} Let $n \ge 1$. Then \[ R \le \frac{%s}{n}. \] \end{theorem}
+\begin{proof} As in Lemma \ref{lem:half}, \[ R \le \frac{1}{n} + \frac{3}{n} = \frac{4}{n}. \] \end{proof}"""
+
+
+def test_a_theorem_is_one_result_with_its_proof(results):
+    lemma, theorem = results(THEOREM % 4)
+    assert (lemma.id, lemma.kind, lemma.verdict) == ("lem-half", "lemma", "proved")
+    assert (theorem.id, theorem.uses, theorem.verdict) == ("main", ("lem-half",), "needs-fact")
+    assert [step.verdict for step in theorem.steps] == ["holds-if", "needs-fact", "proved"]
+
+
+def test_a_weaker_claim_follows_from_the_end_of_its_proof(results):
+    claim = results(THEOREM % 5)[1].steps[0]
+    assert claim.verdict == "holds-if"
+    assert any("line 3" in premise for premise in claim.provided)
+
+
+def test_a_constant_that_the_proof_does_not_reach_is_a_finding(results):
+    theorem = results(THEOREM % 2)[1]
+    assert theorem.verdict == "suspect"
+    assert r"\frac{4}{n}" in theorem.steps[0].suggestion
+
+
+def test_a_claim_in_words_is_not_vouched_for_by_its_proof(results):
+    (result,) = results(r"\begin{lemma} It converges. \end{lemma} \begin{proof} \[ 1 + 1 = 2 \] \end{proof}")
+    assert result.kind == "display"
+
+
+def test_a_chain_in_the_running_text_is_checked(results):
+    (result,) = results(r"Let $0 < u < 1$. Note that $(u+1)^2 - 1 = u^2 + 2u = u(u+3)$.")
+    assert [step.verdict for step in result.steps] == ["proved", "refuted"]
+
+
+def test_an_undecided_step_says_what_is_missing(last):
+    step = last(r"Let $\eta > 0$. \[ D + \eta \sum_{t=1}^T \|h_t\|^2 \le D + \eta \sum_{t=1}^T H^2 \]")
+    assert (step.verdict, step.counterexample) == ("needs-fact", None)
+    assert step.suggestion == r"it follows if `\|h_t\| \le H` for each t"
