@@ -15,14 +15,13 @@ from derivations.kernel.claims import Claim
 from derivations.kernel.terms import Term
 from derivations.printing import show
 from derivations.search.provisos import QUICK, needed
-from derivations.search.recall.choice import Choice, Chooser
+from derivations.search.recall.choice import LOOSEST, Choice, Chooser
 from derivations.search.recall.instances import Instance
 from derivations.search.slips.bearing import unknowns
 from derivations.theory.readings import Reading
 
-MOST_TRIED, MOST_PROOFS, MOST_DOUBTED = 7, 2, 2  # choices: at points, for a proof, and for a slip
-MOST_TOGETHER = 7
-LOOSEST = 1.5
+MOST_TRIED, MOST_PROOFS, MOST_DOUBTED = 4, 2, 2  # choices: at points, for a proof, and for a slip
+MOST_TOGETHER = 6
 
 
 class Recollection:
@@ -72,11 +71,11 @@ class Recollection:
 
     def _promising(self) -> Iterator[Choice]:
         """Each is as small as it can be for the step to hold at some points."""
-        if self.holds(()):
+        if not self.choices or self.holds(()):
             return
         seen, unsure = set[frozenset[Instance]](), list[Choice]()
-        together = tuple(dict.fromkeys(i for choice in self.choices[:MOST_TRIED] for i in choice))[:MOST_TOGETHER]
-        for choice in (*self.choices[:MOST_TRIED], together) if self.choices else ():
+        together = tuple(dict.fromkeys(i for choice in self.choices[: 2 * MOST_TRIED] for i in choice))[:MOST_TOGETHER]
+        for choice in (*self.choices[:MOST_TRIED], together):
             if self.holds(choice):
                 for instance in reversed(choice):
                     fewer = tuple(other for other in choice if other is not instance)
@@ -110,7 +109,7 @@ class Recollection:
 
     def slip(self) -> Step | None:
         """It fails though the formulas that account for its unknowns are met, and follows from them after an edit."""
-        if self.reading.aside or self.holds(()) is not False or self.excuses():
+        if self.reading.aside or not self.sure or self.holds(()) is not False or self.excuses():
             return None
         for choice in self.sure[:MOST_DOUBTED]:
             attempt = self.attempt(choice)

@@ -54,8 +54,10 @@ class Dimensions:
 
     def join(self, pairs: Iterable[tuple[Side, Side]], keeping: Iterable[Side] = ()) -> bool:
         """All of the pairs, or none."""
-        wide, changed = [side for side in (*self.wide, *keeping) if side.root is not ONE], list[Side]()
-        arrays = [frame for frame in self.arrays if not _is_single(frame)]
+        pairs, changed = [pair for pair in pairs if pair[0].root is not pair[1].root], list[Side]()
+        may_shrink = any(side.root is ONE for pair in pairs for side in pair)
+        wide = [side for side in (*self.wide, *keeping) if side.root is not ONE] if may_shrink else []
+        arrays = [frame for frame in dict.fromkeys(self.arrays) if not _is_single(frame)] if may_shrink else []
         for pair in pairs:
             loose, firm = sorted((side.root for side in pair), key=lambda side: bool(side.name))
             if loose is not firm and loose.name:

@@ -11,6 +11,7 @@ from derivations.readers.math.tree import Kind, Node, index_keys, summands, walk
 from derivations.readers.prose.scopes import free_keys
 from derivations.readers.prose.sources import Source
 
+LEAST_SCORE = 1.6
 _GRADIENT, _NORM, _SIZE = r"\nabla", r"\lVert \rVert", r"\lvert \rvert"
 
 
@@ -30,6 +31,7 @@ class Interest:
         self.weights = dict.fromkeys(keys, 1.0) | dict.fromkeys(free_keys(tree), 0.4)
         self.weights |= dict.fromkeys(free_keys(*differing), 1.0) | dict.fromkeys(lone & keys, 2.0)
         self.weights |= dict.fromkeys(index_keys(tree), 0.0)
+        self.is_equation = tree.text == "="
         self.telling = {key for key, weight in self.weights.items() if weight >= 1}
         self.notation = _notation(tree)
         self.outlines = {_outline(part) for term in differing for part in _parts(term)} | {*map(_outline, tree.parts)}
@@ -38,9 +40,12 @@ class Interest:
         """Each that is taken lessens the interest in its names, so that the others have their turn."""
         weights, chosen = dict(self.weights), list[Offer]()
         offers = [offer for offer in offers if not offer.source.word or _suits(offer.source.relation, self.notation)]
+        offers = [offer for offer in offers if offer.source.relation.text == "=" or not self.is_equation]
         rest = sorted(offers, key=lambda offer: -self._score(offer, weights))[: 4 * count]
         while rest and len(chosen) < count:
             rest.remove(offer := max(rest, key=lambda offer: self._score(offer, weights)))
+            if self._score(offer, weights) < LEAST_SCORE:
+                break
             chosen.append(offer)
             weights |= {key: 0.7 * weights[key] for key in offer.source.quantities & weights.keys()}
         return chosen

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 from derivations.readers.math.tree import Node, index_keys
@@ -12,7 +13,7 @@ from derivations.readers.prose.scopes import Earlier, Fact, Moment, Scope, free_
 
 MOST_NEW_SYMBOLS = 4  # that one hypothesis may bring into a claim on quantities with a meaning
 MOST_FACTS = 40
-MOST_EARLIER = 6  # steps that one may lean on
+MOST_EARLIER = 4  # steps that one may lean on
 MOST_ELSEWHERE = 12
 
 
@@ -87,10 +88,10 @@ class Relevance:
         """All that a chain of hypotheses ties to these symbols, but for bounds on what is not at issue: `|X| <= b`."""
 
         def is_tied(fact: Fact, keys: set[str]) -> bool:
+            if self.keys(fact) and self.keys(fact).isdisjoint(keys):
+                return False
             hidden = {key for key in self.keys(fact) if not self.is_plain(key)} - index_keys(fact.relation)
-            return bool(self.keys(fact) & keys or not self.keys(fact)) and not (
-                hidden and self.is_aside(fact, hidden, keys)
-            )
+            return not (hidden and self.is_aside(fact, hidden, keys))
 
         return self.closure(keys, among, is_tied)
 
@@ -131,9 +132,9 @@ class Relevance:
         in_force = {fact.relation for fact in self.scope.facts if not fact.is_doubt}
         usable = (
             other
-            for other in self.scope.earlier
-            if all(case.relation in in_force for case in other.cases if self.keys(case) & self.keys(other.fact))
+            for other in reversed(self.scope.earlier)
+            if not other.fact.quantities.isdisjoint(keys)
             and {*other.fact.relation.parts} != {*step.parts}
-            and other.fact.quantities & keys
+            and all(case.relation in in_force for case in other.cases if self.keys(case) & self.keys(other.fact))
         )
-        return list(usable)[-MOST_EARLIER:]
+        return list(islice(usable, MOST_EARLIER))[::-1]

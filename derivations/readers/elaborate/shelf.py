@@ -14,7 +14,7 @@ from derivations.readers.prose.assertions import Assertion
 from derivations.readers.prose.scopes import Heading
 from derivations.readers.prose.sources import Origin, Source
 
-MOST_SOURCES, MOST_FURTHER = 11, 3
+MOST_SOURCES, MOST_FURTHER = 8, 2
 MOST_FOR_A_NAME = 60  # the latest, so that a long document costs no more for each step
 NEAR, FAR = 14, 80  # sentences
 SHORTEST_TITLE = 6  # letters, for "by smoothness" to refer to the assumption of that name

@@ -76,6 +76,7 @@ class Assembler:
         if offers:
             more = set[str]().union(*(offer.source.keys for offer in offers))
             chosen = self.relevance.selection(self.tree, self.document.conditions, self.assertion.moment, more)
+            chosen = chosen._replace(earlier=[])  # those that matter are among the offers
         sorts = Sorts(self.scope, self.document.uses, tree, [*map(usual, chosen.trees), *recalled])
         spread_chance(sorts, [said for said in recalled if said.text == "="])
         at = Elaborator(sorts, group, Notes())

@@ -16,6 +16,7 @@ Choice: TypeAlias = tuple[Instance, ...]
 
 MOST_PREMISES = 5
 BEAM = 6
+LOOSEST = 1.6  # the weight of the unknowns that a choice may leave unaccounted for
 _PRICE = 1.0  # of one more premise, in unknowns that it has to account for
 
 
@@ -38,7 +39,7 @@ class Chooser:
         needed = Features((*self.differing.each(), *self.related.each()))
         found = self._for(Targets(shows, *(h for h in given if h.op == "==")), wanted, needed)
         for _ in range(2):
-            best = list(dict.fromkeys(instance for choice in self.choices(found, 2)[:4] for instance in choice))
+            best = list(dict.fromkeys(instance for choice in self._ranked(found, 2)[:4] for instance in choice))
             brought = Features(f for instance in best for f in instance.features.each() if not f.is_in(wanted))
             if not brought:
                 break
@@ -49,9 +50,7 @@ class Chooser:
         return [instance for formula, instance in unique.items() if formula not in given]
 
     def _for(self, targets: Targets, wanted: Features, needed: Features) -> list[Instance]:
-        is_equation = self.reading.claim.shows.op == "=="
-        fitting = (known for known in self.reading.known if known.formula.op == "==" or not is_equation)
-        found = (i for known in fitting for i in instances(known, targets, wanted, self.reading.operations))
+        found = (i for known in self.reading.known for i in instances(known, targets, wanted, self.reading.operations))
         return [i for i in found if any(f.is_in(needed) for f in i.features.each()) or i.known.closeness == 1]
 
     def _loose(self, choice: Choice) -> float:
@@ -70,8 +69,12 @@ class Chooser:
         own = sum(0.5 * instance.known.closeness + 0.6 * instance.share - _PRICE for instance in choice)
         return 0.3 * touched - self.loose(choice) - 0.3 * sum(f.weight for f in foreign) + own
 
-    def choices(self, among: Sequence[Instance], most: int = MOST_PREMISES) -> list[Choice]:
-        """The likeliest first."""
+    def choices(self, among: Sequence[Instance]) -> list[Choice]:
+        """The likeliest first. Each accounts for something, or leaves little unaccounted for."""
+        ranked = self._ranked(among, MOST_PREMISES)
+        return [choice for choice in ranked if self.loose(choice) < max(self.loose(()), LOOSEST)]
+
+    def _ranked(self, among: Sequence[Instance], most: int) -> list[Choice]:
         found, beam = list[Choice](), [Choice(())]
         for _ in range(most):
             larger = {frozenset((*choice, i)): (*choice, i) for choice in beam for i in among if i not in choice}

@@ -178,8 +178,13 @@ def _symbolic_factor(site: Site, part: Term, symbols: dict[Term, str]) -> _Chang
             (other, text) for other, text in symbols.items() if "(" not in text and terms.is_number(other)
         ):
             yield other * part, f"{sign} {text} {rest}".strip()
-            if part.op != "mul" or other not in part.args:  # a factor that is dropped is most often bounded by 1
+            if other not in _factors(part):  # a factor that is dropped is most often bounded by 1
                 yield part / other, rf"{sign} \frac{{{rest}}}{{{text}}}".strip()
+
+
+def _factors(term: Term) -> list[Term]:
+    is_product = term.op == "mul" or (terms.is_array(term) and term.op not in ("add", "var", "entry", "call"))
+    return [factor for arg in term.args for factor in _factors(arg)] if is_product else [term]
 
 
 def _signed(text: str) -> tuple[str, str]:

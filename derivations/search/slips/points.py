@@ -29,6 +29,7 @@ _DECADES = (0.3, 0.3, 0.7, 1.5, 0.5, 1, 2.5, 4)  # around 1, for each point of a
 _SIZES = (3, 4)  # of a set or a count, where the hypotheses allow it
 _MOST_CONFIRMATIONS = 3
 _MOST_EXTREMES = 3
+_ROUGH = num(1, 1000)
 
 
 @dataclass
@@ -153,7 +154,7 @@ class Points:
         """At each point, and None where it has no value."""
         for world in self.worlds:
             try:
-                test = tester(world.instance.of(formula))
+                test = tester(_roughly(world.instance.of(formula)))
             except (ArithmeticError, IllFormedError):
                 yield None
                 continue
@@ -200,6 +201,13 @@ class Points:
                         counts = {variable.data.name: value for variable, value in instance.counts.items()}
                         return seen._replace(values={**counts, **instance.formulas(), **seen.values})
         return None
+
+
+def _roughly(formula: Term) -> Term:
+    """An estimated integral or series has too few digits for its ties to show."""
+    if formula.op != "==" or not formula.has_binder or not terms.is_number(formula.left):
+        return formula
+    return terms.make("abs", formula.left - formula.right) <= terms.make("abs", formula.left) * _ROUGH + _ROUGH**8
 
 
 def _attained(bound: Term) -> Term:
