@@ -7,15 +7,17 @@ from dataclasses import replace
 from functools import lru_cache, partial
 
 from derivations.audit.cache import Cache
-from derivations.audit.certificates import settle, suggestion
+from derivations.audit.certificates import settle, step_of, suggestion
 from derivations.audit.results import Counterexample, Step, Verdict
 from derivations.audit.tasks import Outcome
 from derivations.audit.workers import Draft
 from derivations.kernel.claims import Claim, Goal, RejectedError
 from derivations.kernel.composition import Derivation, Instance
 from derivations.kernel.counterexamples import is_opaque
+from derivations.kernel.numbers import OutOfReachError
 from derivations.kernel.proofs import Proof, Theorem, replay
-from derivations.kernel.terms import FALSE, TRUE, Term, conjuncts, subterms
+from derivations.kernel.special_cases import written_out
+from derivations.kernel.terms import FALSE, TRUE, Term, conjuncts, is_array, subterms
 from derivations.kernel.verdicts import verdict
 from derivations.lemmas.solving import solve
 from derivations.lemmas.statements import Place
@@ -23,6 +25,7 @@ from derivations.models import search
 from derivations.models.evaluation.findings import Finding, examine
 from derivations.models.vocabulary.words import word_of
 from derivations.search.contradictions import contradiction_among
+from derivations.search.decide import in_a_special_case
 from derivations.search.hints import Hint
 from derivations.search.points import samples
 from derivations.search.probability.quantities import is_existence
@@ -101,7 +104,14 @@ def check_statement(statement: Assertion, cache: Cache | None) -> Outcome | Draf
     if outcome.step.verdict != Verdict.OPEN or not statement.is_cited:
         return outcome
     has_words = any(map(word_of, subterms(*claim.given, claim.shows)))
-    return Draft(outcome, lambda: _on_small_models(claim, WORDS_EFFORT if has_words else SEARCH_EFFORT) or outcome)
+    return Draft(
+        outcome,
+        lambda: (
+            _in_a_special_case(claim)
+            or _on_small_models(claim, WORDS_EFFORT if has_words else SEARCH_EFFORT)
+            or outcome
+        ),
+    )
 
 
 def _unsettled(claim: Claim, remark: str) -> Outcome:
@@ -123,16 +133,29 @@ def _absurd(goal: Goal, proof: Proof, reason: str) -> Outcome:
 
 
 def _on_small_models(claim: Claim, effort: float) -> Outcome | None:
-    finding = search.refute(claim, effort, prover=partial(prove, effort=effort / SEARCH_EFFORT))
-    return _refuted(finding) if finding else None
+    """A random vector has one coordinate there, or else two."""
+    dimensions = sorted(
+        {str(side) for t in subterms(*claim.given, claim.shows) if is_array(t) for side in t.sort.parts}
+    )
+    for size in (1, 2) if dimensions else (1,):
+        with suppress(RejectedError, OutOfReachError):
+            small = written_out(claim, tuple((name, size) for name in dimensions))
+            if finding := search.refute(small, effort, prover=partial(prove, effort=effort / SEARCH_EFFORT)):
+                return _refuted(finding)
+    return None
 
 
 def hunt(doubt: Doubt, cache: Cache | None) -> Outcome | Draft | None:
     claim = doubt.claim
     if is_opaque(claim):
-        return _on_small_models(claim, SEARCH_EFFORT)
+        return _in_a_special_case(claim) or _on_small_models(claim, SEARCH_EFFORT)
     step = settle(claim, (), cache)
     return _suggesting(Outcome(step, hunted=True), claim, cache) if step.verdict == Verdict.REFUTED else None
+
+
+def _in_a_special_case(claim: Claim) -> Outcome | None:
+    decision = in_a_special_case(claim)
+    return decision and Outcome(step_of(claim, decision), hunted=True)
 
 
 def _numeric(given: tuple[Term, ...]) -> tuple[Term, ...]:

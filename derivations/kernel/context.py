@@ -168,8 +168,9 @@ class Context(Normaliser):
 
     def _learn_of_arrays(self, op: str, left: Term, right: Term) -> None:
         if op == "==":
+            mirrored = [self.normal(forms.transpose(side)) for side in (left, right)]  # before a rule can hide it
             self.learn_equation(left, right)
-            self.learn_equation(forms.transpose(left), forms.transpose(right))
+            self.learn_equation(*mirrored)
         elif op in ("loewner", "strict_loewner"):
             self.learn(forms.symmetric(gap := right - left))
             self.truths |= dict.fromkeys(self.formula(make(order, left, right)) for order in (op, "loewner"))

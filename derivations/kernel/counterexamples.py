@@ -25,6 +25,7 @@ from derivations.kernel.enclosures import (
 )
 from derivations.kernel.precision import precision
 from derivations.kernel.proofs import Proof, replay
+from derivations.kernel.special_cases import Case, special_case
 from derivations.kernel.terms import INFINITY, INTEGER, Symbol, Term, body_at, conjuncts, make, num, subterms
 
 K = terms.var("·k", INTEGER)  # the index in the rule for a tail
@@ -44,6 +45,7 @@ class Counterexample(NamedTuple):
     values: tuple[tuple[Term, Term], ...]  # each variable, with a closed term
     tables: tuple[Table, ...] = ()
     proofs: tuple[tuple[Claim, Proof], ...] = ()
+    case: tuple[Any, ...] = ()  # a `Case`, if it is a point of a special case of the claim
 
 
 class Refutation(Checked):
@@ -71,9 +73,9 @@ def refute(claim: Claim, found: Counterexample, ask: Callable[[Claim], Proof | N
 
 
 def is_opaque(claim: Claim) -> bool:
-    """Whether some quantity has a meaning that the hypotheses may not tell in full."""
+    """Whether some quantity has a meaning that the hypotheses may not tell in full, or takes more than a point."""
     return any(
-        t.op == "call" or t.sort == terms.OUTCOME or (isinstance(t.data, Symbol) and t.data.opaque)
+        t.op == "call" or t.has_array or t.sort == terms.OUTCOME or (isinstance(t.data, Symbol) and t.data.opaque)
         for t in subterms(*claim.given, claim.shows)
     )
 
@@ -83,6 +85,7 @@ def confirm(claim: Claim, found: Counterexample, ask: Callable[[Claim], Proof | 
     """The part of the conclusion that fails; or `RejectedError`. `ask` stands in for the certificate's proofs."""
     try:
         point, claim = Point(found, ask or dict(found.proofs).get), unquantified(claim)
+        claim = unquantified(special_case(claim, Case(*found.case))) if found.case else claim
         _require(not is_opaque(claim), "an opaque quantity cannot be given a value")
         _require(all(v in point.values for f in (*claim.given, claim.shows) for v in f.free), "a value is missing")
         point.check(found)

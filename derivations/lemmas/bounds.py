@@ -56,7 +56,9 @@ def _numeric_side(formula: Term) -> Term | None:
 
 
 def _is_numeric(term: Term) -> bool:
-    return all(t.op != "call" and (t.op != "var" or t.sort in (REAL, INTEGER)) for t in subterms(term))
+    return not term.has_array and all(
+        t.op != "call" and (t.op != "var" or t.sort in (REAL, INTEGER)) for t in subterms(term)
+    )
 
 
 def _is_finitely_given(term: Term) -> bool:

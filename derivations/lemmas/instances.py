@@ -19,12 +19,14 @@ from derivations.kernel.terms import (
     Symbol,
     Term,
     all_of,
+    is_array,
     mentions,
     subterms,
     variables,
 )
 from derivations.lemmas.statements import Statement
 from derivations.readers import chance
+from derivations.readers.sympy_arrays import ArrayOf
 from derivations.readers.sympy_reader import OMEGA, SympyReader
 from derivations.readers.sympy_vocabulary import Space
 
@@ -48,8 +50,8 @@ def instance_of(statement: Statement, values: Mapping[Any, Any], reader: SympyRe
             _check_randomness(statement, occurrence, read[occurrence.data])
             given = (*read[occurrence.data].parameters, read[occurrence.data].body)
             for old, new in zip((*occurrence.args, occurrence), given, strict=True):
-                if old.sort not in _BUILT_IN and old.sort != new.sort:
-                    sorts.setdefault(old.sort, new.sort)
+                pairs = zip(old.sort.parts, new.sort.parts, strict=False) if is_array(old) else [(old.sort, new.sort)]
+                sorts = {a: b for a, b in pairs if a not in _BUILT_IN and a != b} | sorts
     return Instance(statement.claim, read, sorts)
 
 
@@ -74,6 +76,8 @@ def _split(pattern: Any) -> tuple[str, tuple[Any, ...]]:
     """The name and the parameters of `x`, `a[i]`, `X[i]` or `f(x)`."""
     if isinstance(pattern, sympy.Indexed):
         return pattern.base.name, pattern.indices
+    if isinstance(pattern, ArrayOf):
+        return pattern.args[2].name, pattern.args[3:]
     if hasattr(pattern, "name"):
         return pattern.name, pattern.args if isinstance(pattern, sympy.Function) else ()
     if not getattr(pattern, "args", None) or not hasattr(pattern.args[0], "name"):
@@ -86,7 +90,7 @@ def _value(key: Any, value: Any, occurrence: Term, reader: SympyReader) -> Value
     parameters = () if isinstance(key, str) else _split(key)[1]
     if arity and not parameters:
         raise InputError(f"{occurrence.data.name} takes arguments, so give it a value as in {{X[i]: …}} or {{f(x): …}}")
-    if len(set(parameters)) != arity or not all(isinstance(p, sympy.Symbol) for p in parameters):
+    if len(set(parameters)) != arity or not all(isinstance(p, sympy.Symbol | sympy.MatrixSymbol) for p in parameters):
         raise InputError(f"the arguments of {key} must be {arity} different symbols")
     outcome = [OMEGA] * (len(occurrence.args) - arity)
     body = reader.term(value)

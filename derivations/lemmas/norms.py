@@ -1,14 +1,16 @@
-"""Norms and inner products of vectors, each written as its coordinate at an index that runs `over` `(i, low, high)`.
+"""Norms and inner products. A vector may also be written as its coordinate at an index that runs `over` `(i, 1, d)`.
 
-The facts are lemmas like any other: an audit that uses one checks it.
+The facts on coordinates are lemmas like any other: an audit that uses one checks it.
 """
 
 from __future__ import annotations
 
 from typing import Any
 
-from sympy import Abs, IndexedBase, Sum, sqrt, symbols
+from sympy import Abs, IndexedBase, Sum, Tuple, oo, sqrt, symbols
 
+from derivations.errors import InputError
+from derivations.lemmas.arrays import measure
 from derivations.lemmas.hints import rule
 from derivations.lemmas.proofs import Lemma
 from derivations.lemmas.statements import Use
@@ -17,12 +19,22 @@ from derivations.readers.sympy_vocabulary import ForAll
 Range = tuple[Any, Any, Any]
 
 
-def Inner(u: Any, v: Any, over: Range) -> Any:
-    return Sum(u * v, over)
+def Inner(u: Any, v: Any, over: Range | None = None) -> Any:
+    """Of two vectors, or of two matrices entry by entry."""
+    return measure("inner", u, v) if over is None else Sum(u * v, over)
 
 
-def Norm(u: Any, over: Range) -> Any:
-    return sqrt(Sum(u**2, over))
+def Norm(u: Any, over: Range | None = None, *, p: Any = 2, weight: Any = None) -> Any:
+    """Euclid's, or Frobenius's of a matrix. With `p` it is the ℓp norm, and with a `weight` A the root of uᵀAu."""
+    if over is not None and not isinstance(over, tuple | list | Tuple):
+        raise InputError(f"{over} is no range of coordinates; write Norm(u, p=…) or Norm(u, weight=…)")
+    if (over is not None) + (p != 2) + (weight is not None) > 1:
+        raise InputError("a norm takes only one of over, p and weight")
+    if over is not None:
+        return sqrt(Sum(u**2, over))
+    if weight is not None:
+        return measure("weighted_norm", u, weight)
+    return measure("norm", u) if p == 2 else measure("max_norm", u) if p is oo else measure("p_norm", u, p)
 
 
 i, j, first, last, top, bottom = symbols("i j first last top bottom", integer=True)

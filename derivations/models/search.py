@@ -19,6 +19,7 @@ from flint import arb, fmpq
 from derivations.errors import InputError
 from derivations.kernel.claims import Claim
 from derivations.kernel.precision import precision
+from derivations.kernel.special_cases import written_out
 from derivations.kernel.terms import (
     FALSE,
     INTEGER,
@@ -64,12 +65,12 @@ def instance(claim: Claim, effort: float = 1.0, seed: int = 0, prover: Prover | 
     """A small model that meets every hypothesis, which shows that they do not contradict each other."""
     search = _Search(claim, effort, seed, prover)
     found = next(search.counterexamples(FALSE), None)
-    return found and replace(examine(claim, found.model, WORK, search.prover), meets_hypotheses=True)
+    return found and replace(examine(written_out(claim), found.model, WORK, search.prover), meets_hypotheses=True)
 
 
 class _Search:
     def __init__(self, claim: Claim, effort: float, seed: int, prover: Prover | None) -> None:
-        claim = solved(claim, _objects(claim))
+        claim = solved(claim := written_out(claim), _objects(claim))
         self.claim, self.effort, self.rng, self.work_left = claim, effort, Random(seed), 0
         self.work = WORK
         self.prover = _rationed(prover, ceil(MOST_PROOFS * effort)) if prover else None

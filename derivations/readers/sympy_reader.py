@@ -13,11 +13,13 @@ from sympy.core.symbol import Str
 
 from derivations.errors import InputError
 from derivations.kernel import terms
+from derivations.kernel.arrays.forms import entrywise, size
 from derivations.kernel.claims import Claim
 from derivations.kernel.composition import FILTRATION
 from derivations.kernel.definitions import Abbreviation, Recursion
+from derivations.kernel.sorts import SINGLE
 from derivations.kernel.terms import ALGEBRA, FORMULA, INFINITY, INTEGER, REAL, TRUE, Symbol, Term, make
-from derivations.readers import chance, laws
+from derivations.readers import chance, laws, sympy_arrays
 from derivations.readers import sympy_vocabulary as words
 from derivations.readers.chance import OMEGA as OMEGA
 from derivations.readers.sympy_functions import CLASSES, COMPOSED
@@ -52,6 +54,7 @@ class SympyReader:
         self._symbols: dict[str, Any] = {}
         self._uses: dict[str, tuple[str, ...]] = {}
         self._assumed: dict[Symbol, Term] = {}
+        self._dimensions: dict[str, Term] = {}
         self._known: dict[Any, Term] = {}  # the steps of a proof repeat their parts
 
     def term(self, expr: Any) -> Term:
@@ -107,7 +110,16 @@ class SympyReader:
         """What the SymPy assumptions on the symbols of these terms say, as hypotheses."""
         free = {v for term in read for v in terms.variables(term)}
         used = (t.data for t in terms.subterms(*read) if t in free or t.op in ("entry", "call"))
-        return terms.conjuncts(*(self._assumed.get(symbol, TRUE) for symbol in used))
+        return terms.conjuncts(*(self._assumed.get(symbol, TRUE) for symbol in used), *self._sizes(read, free))
+
+    def _sizes(self, read: Iterable[Term], free: set[Term]) -> list[Term]:
+        """That a dimension is the number which it was given as, where that number matters."""
+        sides = {side for t in terms.subterms(*read) if terms.is_array(t) for side in t.sort.parts} - {SINGLE}
+        known = ((side, count) for side, count in self._dimensions.items() if side in sides)
+        sizes = [(count, size(side)) for side, count in known if count.op == "num" or count in free]
+        if self.for_display:
+            return []
+        return [*(count >= 1 for count, _ in sizes if count.op == "var"), *(terms.eq(*pair) for pair in sizes)]
 
     def claim(self, shows: Any, given: Iterable[Any] = ()) -> Claim:
         given = sorted(given, key=lambda item: not isinstance(item, words.Defining))
@@ -122,7 +134,9 @@ class SympyReader:
                 self._known[key] = self._written_out(self._build(expr, scope), scope)
             return self._known[key]
         except TypeError as error:
-            raise InputError(f"{expr} mixes numbers, conditions or elements of sets: {error}") from None
+            raise InputError(
+                f"{expr} mixes numbers, conditions, elements of sets or shapes of arrays: {error}"
+            ) from None
 
     def _written_out(self, term: Term, scope: _Scope) -> Term:
         short = self._abbreviations.get(term.data) if isinstance(term.data, Symbol) else None
@@ -132,6 +146,8 @@ class SympyReader:
         kind = type(expr)
         if expr.is_Atom and not isinstance(expr, sympy.Indexed | sympy.IndexedBase):
             return self._symbol(expr, scope) if isinstance(expr, sympy.Symbol) else _constant(expr)
+        if sympy_arrays.is_of_arrays(expr):
+            return self._array(expr, scope)
         if kind in (sympy.Sum, sympy.Product):
             return self._fold(kind.__name__.lower(), expr.function, expr.limits, scope)
         if kind is sympy.Integral:
@@ -181,6 +197,18 @@ class SympyReader:
             else laws.sub_exponential(x, *parameters)
         )
 
+    def _array(self, expr: Any, scope: _Scope) -> Term:
+        for count in expr.shape if words.is_array(expr) else ():
+            self._dimensions[str(count)] = self._read(expression(count), {})
+        if isinstance(expr, sympy.MatrixSymbol):
+            return scope.get(expr) or self._variable(expr)
+        if isinstance(expr, sympy_arrays.ArrayOf):
+            use = self._call(expr.args[2], [self._read(a, scope) for a in expr.args[3:]])
+            return (
+                terms.entry(use.data, *use.args) if len(use.args) == 1 and terms.plainly_integer(use.args[0]) else use
+            )
+        return sympy_arrays.read(expr, lambda part: self._read(part, scope))
+
     def _claim_name(self, name: str, symbol: Any, use: tuple[str, ...] | None = None) -> None:
         if self._symbols.setdefault(name, symbol) != symbol:
             raise InputError(f"two different symbols are named {name}; make it once, with one set of assumptions")
@@ -199,6 +227,8 @@ class SympyReader:
 
     def _variable(self, symbol: sympy.Symbol, integer: bool = False) -> Term:
         self._claim_name(symbol.name, symbol, ())
+        if isinstance(symbol, sympy.MatrixSymbol):
+            return terms.var(symbol.name, sympy_arrays.sort_of(symbol))
         _stated(symbol)  # also refuses a parameter or a bound variable
         if not isinstance(symbol, Name):
             return terms.var(symbol.name, INTEGER if integer or symbol.is_integer else REAL)
@@ -285,7 +315,10 @@ class SympyReader:
             return self._read(body, scope)
         symbol, low, high = limits[-1]
         index, first, last = self._range(symbol, low, high, scope)
-        return make(op, index, self._fold(op, body, limits[:-1], {**scope, symbol: index}), first, last)
+        inside = self._fold(op, body, limits[:-1], {**scope, symbol: index})
+        if op == "sum" and terms.is_array(inside):
+            return entrywise(lambda entry: make(op, index, entry, first, last), inside)
+        return make(op, index, inside, first, last)
 
     def _bound(self, symbol: Any, within: Any, scope: _Scope) -> Term:
         """A variable of the calculus. SymPy's own dummies get a name that nothing else has."""
@@ -366,7 +399,7 @@ class SympyReader:
                 raise InputError(f"the range of {symbol} mentions {symbol} itself")
         else:
             variable = self._variable(symbol)
-            condition = _assumed(symbol, variable)
+            condition = TRUE if terms.is_array(variable) else _assumed(symbol, variable)
         inner = {**scope, symbol: variable}
         condition, inside = terms.all_of(condition, self._read(where, inner)), self._read(body, inner)
         if op in ("joined", "mutual"):

@@ -13,6 +13,7 @@ from typing import Any
 import sympy
 from sympy.core.symbol import Str
 from sympy.logic.boolalg import Boolean
+from sympy.matrices.expressions.matexpr import MatrixElement
 
 from derivations.errors import InputError, did_you_mean
 from derivations.kernel.terms import ALGEBRA as ALGEBRA
@@ -147,6 +148,51 @@ class _Statement(_Form, Boolean):  # type: ignore[misc]
     pass
 
 
+class Shaped(sympy.MatrixExpr):  # type: ignore[misc]
+    """A vector or a matrix, whose first two arguments are its numbers of rows and columns."""
+
+    def __new__(cls, *args: Any) -> Any:
+        return sympy.Basic.__new__(cls, *map(expression, args))
+
+    @property
+    def shape(self) -> tuple[Any, ...]:
+        return tuple(self.args[:2])
+
+    def _entry(self, i: Any, j: Any, **options: Any) -> Any:
+        return MatrixElement(self, i, j)
+
+
+class Entrywise(Shaped):
+    """Its shape, and a sum or a mean in which a `Probe` stands for each entry of an array."""
+
+    def _sympystr(self, printer: Any) -> str:
+        return str(printer.doprint(self.args[2]))
+
+
+class Probe(_Quantity):
+    def _sympystr(self, printer: Any) -> str:
+        return str(printer.doprint(self.args[0]))
+
+
+class _Operation(_Form):
+    """The name of one of the kernel's operations on arrays, and its arguments."""
+
+    def _sympystr(self, printer: Any) -> str:
+        return f"{self.args[0]}({', '.join(map(printer.doprint, self.args[1:]))})"
+
+
+class Measure(_Operation, _Quantity):
+    pass
+
+
+class Order(_Operation, _Statement):
+    pass
+
+
+def is_array(value: Any) -> bool:
+    return isinstance(value, sympy.MatrixExpr)
+
+
 class _Application(_Form):
     _iterable = False
 
@@ -227,6 +273,8 @@ class E(_Quantity):
     """`E(X)`. It may be `given` a time k for F[k], a random quantity, a σ-algebra, an event, or a list of these."""
 
     def __new__(cls, quantity: Any, given: Any = None) -> Any:
+        if is_array(quantity):
+            return Entrywise(*quantity.shape, cls(Probe(quantity), given))
         return super().__new__(cls, quantity, *_condition(given))
 
 
@@ -235,8 +283,9 @@ def _condition(given: Any) -> list[Any]:
 
 
 def Cov(first: Any, second: Any, given: Any = None) -> Any:
-    """The covariance, with `given` as for `E`."""
-    return E((first - E(first, given)) * (second - E(second, given)), given)
+    """The covariance, which of vectors is a matrix; with `given` as for `E`."""
+    other = second - E(second, given)
+    return E((first - E(first, given)) * (other.T if is_array(other) else other), given)
 
 
 def Var(quantity: Any, given: Any = None) -> Any:
@@ -300,6 +349,8 @@ def _over(fold: Any, empty: int, term: Any, over: Any, where: Any) -> Any:
 
 def SumOver(term: Any, over: Any, where: Any = sympy.true) -> Any:
     """Over `(i, 1, n)`, a `FiniteSubset` set `(x, S)` or a list of such ranges; and only `where` a condition holds."""
+    if is_array(term):
+        return Entrywise(*term.shape, SumOver(Probe(term), over, where))
     return _over(sympy.Sum, 0, term, over, where)
 
 
@@ -402,7 +453,7 @@ class _Binder(_Form):
             return cls.bind(over[0], body, where) if inner is None else cls.bind(over[0], inner, sympy.true)
         over, body, where = _listed(over, body, sympy.And(*where) if isinstance(where, list) else where)
         parts = tuple(over) if isinstance(over, tuple | sympy.Tuple) else (over,)
-        if len(parts) not in (1, 3) or not isinstance(parts[0], sympy.Symbol):
+        if len(parts) not in (1, 3) or not isinstance(parts[0], sympy.Symbol | sympy.MatrixSymbol):
             raise InputError(f"{cls.__name__} ranges over a symbol or over (i, low, high), not over {over}")
         span = sympy.Tuple(*map(expression, parts))
         return _Form.__new__(cls, span, body, where)

@@ -6,7 +6,8 @@ from typing import Any
 
 import sympy
 
-from derivations.kernel.terms import FORMULA, INTEGER, OUTCOME, REAL, Term
+from derivations.kernel.terms import ARRAY_SIGNATURES, FORMULA, INTEGER, OUTCOME, REAL, Term, is_array
+from derivations.readers import sympy_arrays
 from derivations.readers import sympy_vocabulary as words
 from derivations.readers.sympy_reader import BINDERS, OPERATIONS
 
@@ -23,6 +24,8 @@ def to_sympy(term: Term) -> Any:
     if op in _OVER_OUTCOMES and term.args[0].sort == OUTCOME:
         return _OVER_OUTCOMES[op](*map(to_sympy, term.args[1:3]))
     args = [to_sympy(a) for a in term.args if a.sort != OUTCOME]
+    if op in ARRAY_SIGNATURES or is_array(term):
+        return sympy_arrays.written(term, args)
     match op:
         case "num":
             return sympy.Rational(int(term.data.p), int(term.data.q))
@@ -66,7 +69,7 @@ def _named(term: Term, args: list[Any]) -> Any:
     name, sort, opaque = term.data
     assumptions = {"integer": True} if sort == INTEGER else {}
     random = any(a.sort == OUTCOME for a in term.args)
-    if random or sort not in (REAL, INTEGER):
+    if random or term.has_array or sort not in (REAL, INTEGER):
         head = words.Name(name, sort, opaque, random, () if term.op == "var" and sort != FORMULA else None)
         return head(*args) if args else head
     if term.op == "entry":

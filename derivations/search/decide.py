@@ -11,6 +11,7 @@ from derivations.kernel.precision import precision
 from derivations.kernel.proofs import Proof, Theorem, replay
 from derivations.kernel.terms import FALSE, Term
 from derivations.kernel.verdicts import verdict
+from derivations.search import special_cases
 from derivations.search.hints import Hint
 from derivations.search.hunt import DEEP, DEEPER, QUICK, STAGES, Certifier, Hunt
 from derivations.search.points import samples
@@ -83,6 +84,13 @@ def replayed(claim: Claim, certificate: Certificate) -> Decision:
         raise RejectedError(f"malformed certificate: {error}") from error
 
 
+@precision()
+def in_a_special_case(claim: Claim) -> Decision | None:
+    """A refutation of a claim on arrays or functions."""
+    refutation = special_cases.refutation(claim)
+    return _refuted(claim, refutation) if refutation else None
+
+
 def _decide_opaque(claim: Claim, hints: Sequence[Hint]) -> Decision:
     """No point refutes such a claim, so the hunt comes last, and only to show what is missing."""
     attempt = prove(claim, hints)
@@ -114,7 +122,8 @@ def _contradicted(claim: Claim, proof: Proof) -> Decision:
 
 
 def _refuted(claim: Claim, refutation: Refutation) -> Decision:
-    point = witness(refutation.found, refutation.failing)
+    is_special = refutation.found.case
+    point = special_cases.described(refutation) if is_special else witness(refutation.found, refutation.failing)
     reason = "a part of it is undefined at this point" if point.undefined else "it fails at this point"
     reason += "".join(f"; {rule}" for rule in continuations(refutation.found))
     return Decision(claim, refutation, reason, point)
@@ -132,9 +141,10 @@ def _proof(rule: str, args: Any, parts: Any) -> Proof:
     return Proof(rule, _frozen(args), tuple(_proof(*part) for part in parts))
 
 
-def _counterexample(values: Any, tables: Any, proofs: Any) -> Counterexample:
+def _counterexample(values: Any, tables: Any, proofs: Any, case: Any = ()) -> Counterexample:
     return Counterexample(
         _frozen(values),
         tuple(Table(*_frozen(table)) for table in tables),
         tuple((Claim(*_frozen(claim)), _proof(*proof)) for claim, proof in proofs),
+        _frozen(case),
     )

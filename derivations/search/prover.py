@@ -32,6 +32,7 @@ from derivations.search.tactics import (
     smt,
     sum_ranges,
     sums,
+    termwise,
 )
 
 WORK = 3000
@@ -43,6 +44,7 @@ TACTICS = [
     *arrays.EARLY,
     *probability.EARLY,
     Row(0, application.application),
+    Row(0, termwise.as_written, is_gamble=False),
     Row(0, hypotheses.prepare, is_gamble=False),
     *analysis.TACTICS,
     Row(0, logic.compute),

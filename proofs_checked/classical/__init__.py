@@ -1,4 +1,4 @@
-"""Classical concentration inequalities and their first uses in learning theory, for other proofs to build on."""
+"""Classical results of concentration, learning theory and optimisation, for other proofs to build on."""
 
 from proofs_checked.classical.bounded import (
     hoeffding,
@@ -9,6 +9,14 @@ from proofs_checked.classical.bounded import (
 )
 from proofs_checked.classical.learning import anytime_hoeffding, finite_class, margin_peeling, massart, occam
 from proofs_checked.classical.martingales import azuma, azuma_hoeffding, conditional_hoeffding_lemma, mcdiarmid
+from proofs_checked.classical.online import elliptical_potential, hedge
+from proofs_checked.classical.optimisation import (
+    descent_lemma,
+    gradient_descent,
+    online_gradient_descent,
+    projection,
+    stochastic_gradient_descent,
+)
 from proofs_checked.classical.tails import (
     chebyshev,
     gaussian_tail_lower,
@@ -27,9 +35,13 @@ __all__ = [
     "bernstein",
     "chebyshev",
     "conditional_hoeffding_lemma",
+    "descent_lemma",
+    "elliptical_potential",
     "finite_class",
     "gaussian_tail_lower",
     "gaussian_tail_upper",
+    "gradient_descent",
+    "hedge",
     "hoeffding",
     "hoeffding_lemma",
     "hoeffding_mean",
@@ -39,6 +51,9 @@ __all__ = [
     "mcdiarmid",
     "multiplicative_chernoff",
     "occam",
+    "online_gradient_descent",
+    "projection",
+    "stochastic_gradient_descent",
     "sub_exponential_tail",
     "sub_gaussian_maximum",
     "sub_gaussian_tail",

@@ -9,14 +9,14 @@ from derivations.lemmas import words as w
 from proofs_checked.mixed_mkl.notation import *
 
 # The reproducing spaces are taken inside one Hilbert space, such as their direct sum.
-Vector, Reproducing = Space("vector"), Space("reproducing kernel")
-first, second, combined = Vector.elements("v_1 v_2 combined")
+Hilbert, Reproducing = Space("vector"), Space("reproducing kernel")
+first, second, combined = Hilbert.elements("v_1 v_2 combined")
 kernel, point = Reproducing.element("kernel"), w.State.function("x_")
-inner, feature = Opaque("inner"), Vector.function("Phi", opaque=True)
+inner, feature = Opaque("inner"), Hilbert.function("Phi", opaque=True)
 in_family = Predicate("in_family", opaque=True)
 ball = w.kernel_ball(K, B)
 own_kernel = Reproducing.function("kernel_of", opaque=True)(f, K, B)
-weights = Vector.function("weights_of", opaque=True)(f, K, B)
+weights = Hilbert.function("weights_of", opaque=True)(f, K, B)
 kappa = w.kappa(K)
 IN_BALL = w.member(f, ball)
 kernel_at = Let("K_", inner(feature(kernel, x), feature(kernel, x2)), of=[kernel, x, x2])
@@ -97,7 +97,7 @@ signed_sum = proof = Lemma(
     given=[B > 0, IN_BALL],
     shows=Abs(Sum(a[i] * f(point(i)), samples)) <= B * sqrt(gram(own_kernel)),
 )
-member, features = proof.use(members), Vector.element("features")
+member, features = proof.use(members), Hilbert.element("features")
 linear = proof.choose(
     features,
     ForAll(first, Eq(inner(first, features), Sum(a[i] * inner(first, feature(own_kernel, point(i))), samples))),

@@ -14,6 +14,8 @@ from tests.kernel.drawing import SCALE, SEED
 
 TIE = mpf(10) ** -12
 CHANCES = {0: mpf(1) / 2, 1: mpf(1) / 8, 2: mpf(3) / 8}  # from level 1 on, outcome 0 is told apart
+# At this outcome, which has no chance, an array `H` is so large that its square has no mean, and `K` has none itself.
+RARE, HUGE = 3, mpf(10) ** 12
 s, t, i, n, w = var("s"), var("t"), var("i", INTEGER), var("n", INTEGER), var("ω", OUTCOME)
 
 
@@ -161,6 +163,8 @@ class World:
             return mpf(rng.randint(-2, 3))
         (rows, columns), kind = self.shape(term), term.data.name[0]
         a = mp.matrix([[rng.choice([-2, -1, 0, 0, 1, 1, 2]) for _ in range(columns)] for _ in range(rows)])
+        if args[-1:] == [RARE] and kind in "HK":
+            return (a + mp.ones(rows, columns) / 3) * HUGE ** (1 if kind == "H" else 2)
         if kind == "P":  # semidefinite, and often singular
             return a * a.T
         if kind == "W":  # stochastic
@@ -183,7 +187,7 @@ class World:
         if op == "implies":
             return not self(args[0], scope) or self(args[1], scope)
         if op == "converges":
-            return True
+            return abs(self(args[0].body, {**scope, args[0].variable: RARE})) < HUGE**1.5
         if op in OPERATIONS:
             return OPERATIONS[op](*(self(a, scope) for a in args))
         return self.binder(term, scope)
@@ -204,6 +208,8 @@ class World:
         is_told = term.op != "expect" and self(term.level, scope) >= 1
         if term.op == "known":
             return same(at(1), at(2)) and (is_told or same(at(0), at(1)))
+        if not self(make("converges", make("expect", *term.args[:2])), scope):
+            return mpf(0)
         alike = [k for k in CHANCES if not is_told or (k == 0) == (self(term.args[3], scope) == 0)]
         return sum(CHANCES[k] * at(k) for k in alike) / sum(CHANCES[k] for k in alike)
 
@@ -246,7 +252,7 @@ class Draw(Random):
     def letter(self, rows, columns):
         sort, names = matrix(rows, columns), "AABSPPW" if rows == columns != "1" else "xxy□v"
         family = entry(Symbol(self.choice(names), sort), i)
-        return self.one(*[var(self.choice(names), sort)] * 5, family, call(Symbol("R", sort), w))
+        return self.one(*[var(self.choice(names), sort)] * 5, family, call(Symbol(self.choice("RRRHK"), sort), w))
 
     def scalar(self, depth=1):
         plain = self.one(s, t, num(2), num(-1), HALF, s + 1, 1 / t, i, num(0))

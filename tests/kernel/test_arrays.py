@@ -17,7 +17,9 @@ from derivations.kernel.sorts import matrix
 from derivations.kernel.terms import (
     HALF,
     IllFormedError,
+    Symbol,
     Term,
+    call,
     eq,
     is_array,
     make,
@@ -40,6 +42,10 @@ def alike(d, array):
     return d.one(array, -array, lambda: d.array(*array.sort.parts, 1), lambda: d.array(*array.sort.parts, 0))
 
 
+def tailed(d):
+    return d.one(d.array(depth=0), call(Symbol(d.choice("RHK"), x.sort), w))
+
+
 def pair(d):
     array = shaped(d)
     return array, alike(d, array)
@@ -57,7 +63,7 @@ def two_products(d):
 
 
 def linear_or_not(d):
-    array, t = d.array(depth=1), var("□", matrix("d"))
+    array, t = d.one(d.array(depth=1), tailed(d)), var("□", matrix("d"))
     odd = [inner(array, t) ** 2, inner(array, t) + 1, inner(t, t), make("if", inner(array, t) > 0, inner(array, t), 0)]
     odd += [1 / inner(array, t), make("sum", i, inner(array, t), 1, n) / 2 + s * inner(t, array)]
     return d.one(d.total(array), make("entrywise", t, d.choice(odd))), d.array(depth=1)
@@ -90,7 +96,13 @@ ARRAYS = {
     "extensionality": pair,
     "cancellation": two_products,
     "entrywise_linear": linear_or_not,
-    "known_array": lambda d: (w, d.array(depth=1), d.one(d.array(depth=1), d.total(x)), num(d.randint(0, 1))),
+    "known_array": lambda d: (
+        w,
+        d.one(d.array(depth=1), tailed(d)),
+        d.one(tailed(d), d.total(x)),
+        num(d.randint(0, 1)),
+    ),
+    "second_moments": lambda d: (w, d.one(d.scalar, d.square, inner(tailed(d), x)), tailed(d), tailed(d)),
     "triangle": measured_pair,
     "long_triangle": lambda d: [d.measure(d.total(shaped(d)))],
     "holder": measured_pair,

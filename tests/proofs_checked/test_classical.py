@@ -3,16 +3,20 @@ from dataclasses import replace
 import pytest
 from sympy import Rational
 
-from derivations.kernel.claims import Goal
+from derivations import export
+from derivations.kernel.claims import Claim, Goal
 from derivations.kernel.proofs import replay
-from derivations.lemmas import Independent, Lemma, results_of
+from derivations.kernel.terms import ZERO
+from derivations.lemmas import Gradient, Independent, Lemma, Norm, results_of
 from derivations.lemmas.plans import Plan
 from derivations.lemmas.solving import solve
 from derivations.models import search
+from derivations.search.decide import in_a_special_case
 from derivations.search.prover import prove
 from proofs_checked import classical
 from proofs_checked.classical.learning import Z, gamma, h, j, loss, margin_loss, prior, risk, true_risk, z
 from proofs_checked.classical.notation import i
+from proofs_checked.classical.optimisation import f, g, t, v, w, y
 
 TEXTBOOK = [
     *("chebyshev", "sub-gaussian-tail", "sub-exponential-tail", "hoeffding-lemma", "hoeffding", "azuma", "mcdiarmid"),
@@ -33,6 +37,19 @@ def test_nothing_is_undecided(report):
     assert report.exit_status(strict=True) == 0
 
 
+def test_optimisation_and_online_learning(report, tmp_path):
+    ids = (
+        "gradient-descent",
+        "online-gradient-descent",
+        "stochastic-gradient-descent",
+        "hedge",
+        "elliptical-potential",
+    )
+    assert set(ids) <= {result.id for result in report.results}
+    export(report, output=tmp_path / "audit.tex")
+    assert r"\lVert x_{t} \rVert_{V_{t}^{-1}}" in (tmp_path / "audit.tex").read_text("utf-8")
+
+
 def test_the_citations(report):
     assert {r.id: r.rests_on for r in report.results if r.rests_on} == {"mcdiarmid": ("doob-martingale-ranges",)}
 
@@ -42,6 +59,12 @@ SPECIAL_CASES = {
     "occam": (
         [Independent(Z[i], (i, 1, 2))],
         classical.occam({loss(j, z): 1 / j, risk[j]: 1 / j, prior[j]: 2**-j}, n=2, delta=Rational(1, 2)),
+    ),
+    "stochastic-gradient-descent": (
+        [],
+        classical.stochastic_gradient_descent(
+            {f(v): Norm(v) ** 2, Gradient(f(v)): 2 * v, w[t]: 0 * y, g[t]: 0 * y}, u=0 * y, y=0 * y, mu=2, T=1, G=1
+        ),
     ),
     "margin-peeling": ([], classical.margin_peeling({true_risk(h): 0, margin_loss(h, gamma): gamma}, n=4, t=1, C=1)),
 }
@@ -58,6 +81,9 @@ def test_an_instance_meets_its_hypotheses(id):
         goal = Goal(special.claim.goal().given, premise.formula.args[0])
         replay(goal, solve(replace(obligation, goal=goal, premises=[])))
         claim = special.claim
+    if any(formula.has_array for formula in claim.given):
+        assert in_a_special_case(Claim(claim.given, ZERO >= 1)).verdict == "refuted"
+        return
     assert search.instance(claim, 0.2, prover=prove) is not None
 
 

@@ -10,7 +10,7 @@ from functools import lru_cache, reduce
 from itertools import combinations, product
 from typing import TypeAlias
 
-from derivations.kernel.arrays.forms import columns, rows
+from derivations.kernel.arrays.forms import columns, is_linear, rows
 from derivations.kernel.arrays.words import HIGHEST_WRITTEN_POWER
 from derivations.kernel.numbers import OutOfReachError
 from derivations.kernel.sorts import REAL, SINGLE
@@ -87,9 +87,8 @@ class Coordinates:
             case "basis":
                 return self._filled(array, lambda i, j: make("if", eq(self(args[1]), i + 1), 1, 0))
             case "entrywise":
-                own, body = self.parts(args[0]), self(args[1])
-                values = (substitute(body, {t: num(t is chosen) for t in own}) for chosen in own)
-                return self._filled(array, lambda i, j: _without_units(next(values)))
+                values = self._at_units(array)
+                return self._filled(array, lambda i, j: next(values))
             case "scaled":
                 return self._filled(array, lambda i, j: self(args[0]) * self.grid(args[1])[i][j])
             case "plus":
@@ -113,6 +112,8 @@ class Coordinates:
         op, args = term.op, term.args
         if op == "call":
             return rebuilt(term, (x for arg in args for x in self.parts(arg)))
+        if op == "forall" and _says_that_a_mean_exists(term):
+            return all_of(*self._at_units(term))
         if op in ("forall", "exists", "sup", "inf"):
             *outer, last = self.parts(term.variable)
             inside = make(op, last, *map(self, args[1:]))
@@ -129,6 +130,11 @@ class Coordinates:
         if op in ("loewner", "strict_loewner"):
             return _is_semidefinite(self.grid(args[1] - args[0]), strictly=op != "loewner")
         return self._measure(term) if op in ARRAY_SIGNATURES else rebuilt(term, map(self, args))
+
+    def _at_units(self, binder: Term) -> Iterator[Term]:
+        """Its body at each array that has one 1, row by row."""
+        own, body = self.parts(binder.variable), self(binder.body)
+        return (_without_units(substitute(body, {t: num(t is chosen) for t in own})) for chosen in own)
 
     def _pairs(self, left: Term, right: Term) -> Iterator[tuple[Term, Term]]:
         return zip(self.parts(left), self.parts(right), strict=True)
@@ -170,6 +176,12 @@ class Coordinates:
 def on_a_line(term: Term) -> Term:
     """With every dimension of size 1, so that an array is a number."""
     return Coordinates({}).parts(term)[0] if term.has_array else term
+
+
+def _says_that_a_mean_exists(universal: Term) -> bool:
+    """That of an array, which exists if those of its entries do."""
+    t, said = universal.args
+    return said.op == "converges" and said.argument.op == "expect" and is_linear(said.argument.body, t)
 
 
 def _without_units(term: Term) -> Term:

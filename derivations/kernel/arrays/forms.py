@@ -26,6 +26,7 @@ from derivations.kernel.terms import (
 )
 
 NORMS = ("norm", "p_norm", "max_norm", "operator_norm", "any_norm", "dual_norm", "induced_norm")
+GRADIENT = "∇"  # before the name of a function. It means nothing to the kernel
 PROBE = "□"  # the name of the variable of an `entrywise`
 
 

@@ -114,6 +114,18 @@ def known_array(w: Term, z: Term, x: Term, level: Term) -> Term:
 
 
 @fact
+def second_moments(w: Term, factor: Term, x: Term, y: Term) -> Term:
+    """The arrays whose squares have means form a space, with an inner product. `factor` is a number or a matrix."""
+    _require(w.sort == OUTCOME and not mentions(factor, w), "the factor is random")
+
+    def exist(*quantities: Term) -> Term:
+        return all_of(*(make("converges", make("expect", w, quantity)) for quantity in quantities))
+
+    whole = norm(factor * x + y)
+    return implies(exist(norm(x) ** 2, norm(y) ** 2), exist(whole**2, whole, inner(factor * x, y)))
+
+
+@fact
 def triangle(measure: Term, other: Term) -> Term:
     return _measuring(measure, measure.args[0] + other) <= measure + _measuring(measure, other)
 
@@ -197,7 +209,13 @@ def loewner_by_forms(order: Term) -> Term:
 def semidefinite_laws(a: Term) -> Term:
     root, least = make("matrix_power", a, HALF), make("smallest_eigenvalue", a)
     trace, largest = make("trace", a), make("largest_eigenvalue", a)
-    signs = det(a) >= 0, least >= 0, largest <= trace, det(a) <= (trace / size(rows(a))) ** size(rows(a))
+    signs = (
+        det(a) >= 0,
+        least >= 0,
+        least <= largest,
+        largest <= trace,
+        det(a) <= (trace / size(rows(a))) ** size(rows(a)),
+    )
     strictly = implies(ne(det(a), 0), all_of(definite(a), definite(inverse(a)), least > 0))
     return implies(semidefinite(a), all_of(*signs, semidefinite(inverse(a)), semidefinite(root), strictly))
 
@@ -262,9 +280,11 @@ def in_coordinates(term: Term) -> Term:
             return all_of(everywhere(each <= term), everywhere(eq(each, term), "exists"))
         case "entries_le":
             return _same(term, everywhere(picked(a) <= picked(others[0])))
+    lengths = norm(term), make("p_norm", term, 1), make("max_norm", term)
     orthonormal = forall(i, implies(within, eq(inner(basis(d, i), term), make("if", eq(i, others[0]), 1, 0))))
     return implies(
-        forms.DOMAINS["basis"](*term.args), all_of(orthonormal, eq(inner(ones(d), term), 1), eq(norm(term), 1))
+        forms.DOMAINS["basis"](*term.args),
+        all_of(orthonormal, eq(inner(ones(d), term), 1), *(eq(length, 1) for length in lengths)),
     )
 
 

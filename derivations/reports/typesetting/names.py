@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sympy.printing.conventions import split_super_sub
 from sympy.printing.latex import modifier_dict, tex_greek_dictionary, translate
 
+from derivations.kernel.arrays.forms import GRADIENT
 from derivations.reports.typesetting.boxes import Binds, Box, joined
 from derivations.reports.typesetting.metrics import GREEK, is_tex
 from derivations.reports.typesetting.text import code_point, sign
@@ -32,7 +33,7 @@ class Spelling(NamedTuple):
 
 def spelling(name: str) -> Spelling | None:
     """None if the name is no identifier."""
-    if name.startswith("∇") and (function := spelling(name[1:])):
+    if name.startswith(GRADIENT) and (function := spelling(name[1:])):
         return function._replace(head=rf"\nabla {function.head}")
     plain = "".join((sign(c) or "?").removeprefix("\\") if c.isalpha() else c for c in name)
     found = re.fullmatch(r"([A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*)_?('*)", plain)

@@ -109,6 +109,8 @@ def holders(context: Context, norms: Sequence[Term], found: Sequence[Term], writ
             is_wanted = entries.intersection(poly.atoms(context.poly(inner(measure.args[0], other.args[0]))))
             is_repeated = measure.op == other.op == "norm" and measure.rank > other.rank
             yield from [("holder", (measure, other.args[0]))] * bool(is_dual and is_wanted and not is_repeated)
+    for unit, array in (m.args for m in written if m.left.op == "basis"):
+        yield from (("holder", (m, unit)) for m in norms if m.op in ("p_norm", "max_norm") and m.args[0] is array)
     for left, right in [m.args for m in written[:MOST_ARRAYS]] if not has_others else ():
         if context.words(left) != context.words(right):
             yield "holder", (norm(left), right)

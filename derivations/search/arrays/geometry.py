@@ -20,6 +20,7 @@ from derivations.kernel.intervals import NOUGHT
 from derivations.kernel.polynomials import term_of
 from derivations.kernel.proofs import Proof
 from derivations.kernel.terms import (
+    BINDERS,
     FALSE,
     ONE,
     TRUE,
@@ -102,6 +103,8 @@ def _attempts(search: Search, goal: Goal, depth: int) -> Iterator[Proof | None]:
     yield _by_z3(search, full := _assuming(search, quadratic, classical), depth)
     yield _by_z3(search, _assuming(search, full, bounds.gram_minors(full.context, found)), depth)
     yield from (_through(search, goal, use, depth) for use in classical if use[0] == "long_triangle")
+    if any(a.op in BINDERS and a.has_array for a in atoms_of(context, goal.shows)):
+        return  # the tactics for sums and means come back here with each term
     with search.without("inequality"):
         for line in dict.fromkeys((quadratic, full)) if depth else ():
             yield (

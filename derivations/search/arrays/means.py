@@ -10,9 +10,10 @@ from functools import partial, reduce
 from typing import NamedTuple
 
 from derivations.kernel import polynomials as poly
-from derivations.kernel.arrays.forms import inner, is_linear
+from derivations.kernel.arrays.forms import entrywise, inner, is_linear, rows, zeros
+from derivations.kernel.arrays.words import word_term
 from derivations.kernel.claims import Goal
-from derivations.kernel.context import Context
+from derivations.kernel.context import Context, context_of
 from derivations.kernel.facts.arrays import multiplied_out
 from derivations.kernel.intervals import NOUGHT
 from derivations.kernel.polynomials import Poly, term_of
@@ -25,12 +26,14 @@ from derivations.kernel.terms import (
     Term,
     add,
     body_at,
+    eq,
     is_comparison,
     make,
     mentions,
+    subterms,
 )
 from derivations.search.arrays.views import in_sight, named_arrays, partners, word_of
-from derivations.search.engine import Search
+from derivations.search.engine import Line, Search
 from derivations.search.probability.means import Mean
 from derivations.search.scripts import Script, StuckError, linearly, scripted
 from derivations.search.tactics.shapes import outer_subterms
@@ -49,13 +52,33 @@ def moved_inside(search: Search, goal: Goal, depth: int) -> Proof | None:
     if not (goal.shows.has_array and is_comparison(goal.shows)) or depth > 1:
         return None
     said = [h for h in goal.given if h.has_array and named_arrays(h) & named_arrays(goal.shows)]
-    if any(h.op == "==" and h.left.op == "inner" and _is_mean(h.left.left) and h.right.op in BINDERS for h in said):
+    sides = [pair for h in said if h.op == "==" for pair in (h.args, h.args[::-1])]
+    if any(one.op == "inner" and _is_mean(one.left) and other.op in BINDERS for one, other in sides):
         return None  # it has been done
     means = [t for t in in_sight(goal.shows, *said) if _is_mean(t)]
-    if not means or not search.is_new("moved inside", goal.shows, depth):
+    if not means or not search.is_new("moved inside", goal, depth):
         return None
-    ways = (partial(way, means) for way in (_by_tangents, _by_linear_parts))
+    ways = (partial(way, means) for way in (_by_what_is_known, _by_tangents, _by_linear_parts))
     return next(filter(None, (scripted(search, goal, depth + 1, moves) for moves in ways)), None)
+
+
+def factors_outside(search: Search, goal: Goal, depth: int) -> Proof | None:
+    """The mean of `A*X + b`, where it stands inside another mean, is first shown to be `A*E[X] + b`."""
+    if not goal.shows.has_array:
+        return None
+    nested = (t for outer in subterms(goal.shows) if outer.op == "expect" and outer.has_array for t in in_sight(outer))
+    means = [t for t in dict.fromkeys(nested) if _is_mean(t) and t.body.op == "expect" and t.body.body.op == "inner"]
+    line: Line | None = Line(goal)
+    for mean in (mean for mean in means if search.is_new("outside", mean, goal.shows)):
+        w, value = mean.body.variable, zeros(mean)
+        for word, p in context_of(goal.given).words(mean.body.body.left).items():
+            random = [k for k, letter in enumerate(word) if mentions(letter, w)]
+            start, stop = (random[0], random[-1] + 1) if random else (0, 0)
+            middle = [entrywise(partial(make, "expect", w), word_term(word[start:stop]))] if random else []
+            value = value + term_of(p) * word_term((*word[:start], *middle, *word[stop:]), rows(mean))
+        if not mentions(value, w) and context_of(goal.given).words(mean - value):
+            line = search.have(line, eq(mean, value), 1) or line
+    return search.finish(line, depth) if line and line.steps else None
 
 
 def _is_mean(term: Term) -> bool:
@@ -83,6 +106,19 @@ def _polarised(script: Script, term: Term) -> Poly:
     outer = {m: c for m, c in p.items() if any(atom.op == "norm" for atom, _ in m)}
     script.fact("polarised", term_of(outer))
     return poly.plus(poly.minus(p, outer), script.context.poly(multiplied_out(term_of(outer))))
+
+
+def _by_what_is_known(means: list[Term], script: Script) -> None:
+    """Under a condition, one side of an inner product may be known, and the other have a mean in sight."""
+
+    def taken_out(average: Term, x: Term, z: Term, trial: Script) -> None:
+        trial.instance(trial.fact("known_array", average.variable, z, x, average.level), average.args[3])
+
+    averaged = frozenset[object]().union(*(named_arrays(mean) for mean in means if mean.body.op == "conditional"))
+    found = [t for t in outer_subterms(script.goal.shows) if t.op == "conditional" and t.body.op == "inner"]
+    pairs = ((t, x, z) for t in found for x, z in (t.body.args, t.body.args[::-1]) if named_arrays(x) <= averaged)
+    if not [script.attempt(partial(taken_out, *each)) for each in pairs].count(True):
+        raise StuckError(script.goal.shows)
 
 
 def _by_tangents(means: list[Term], script: Script) -> None:

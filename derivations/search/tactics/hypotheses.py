@@ -24,6 +24,7 @@ from derivations.kernel.terms import (
     conjuncts,
     eq,
     fresh,
+    is_array,
     is_comparison,
     is_number,
     make,
@@ -36,7 +37,7 @@ from derivations.kernel.terms import (
 from derivations.search.engine import EVIDENT, Line, Search, final, is_evident
 from derivations.search.tactics import smt
 from derivations.search.tactics.matching import matches, patterns
-from derivations.search.tactics.shapes import TRANSCENDENTAL, atoms_of, occurs, root_of
+from derivations.search.tactics.shapes import TRANSCENDENTAL, atoms_of, occurs, outer_subterms, root_of
 
 MOST_INSTANCES = 40
 
@@ -63,7 +64,18 @@ def prepared(search: Search, goal: Goal) -> Line:
 
 
 def _in_order(line: Line) -> Line:
-    return line.keep(sorted(line.goal.given, key=lambda h: (h.op != "forall", h.size, h.op == "!=")))
+    """An equation between arrays changes how the others are read, so it comes before them; but after plain signs."""
+
+    def place(h: Term) -> tuple[object, ...]:
+        return (
+            h.op != "forall",
+            h.has_array and not (h.op == "==" and is_array(h.left)),
+            h.has_array,
+            h.size,
+            h.op == "!=",
+        )
+
+    return line.keep(sorted(line.goal.given, key=place))
 
 
 def _obtained(search: Search, line: Line) -> Line:
@@ -121,6 +133,10 @@ def _instantiated(search: Search, line: Line) -> Line:
         values = [*asked, *matches(variable, body, sources)]
         if not values and variable.sort == INTEGER and any(v.sort == REAL for v in universal.free & goal.shows.free):
             values = [ONE]  # that some entry lies between two bounds says something of the bounds
+        if not values and is_array(variable):  # what is said of f(y) bears on the gradient at y
+            values = [
+                a for t in outer_subterms(goal.shows) if t.op == "call" for a in t.args if a.sort == variable.sort
+            ]
         for value in values:
             if count < MOST_INSTANCES and search.is_new("instance", universal, value, goal):
                 line, new = _instance(search, line, universal, value)
