@@ -17,6 +17,7 @@ from derivations.readers.elaborate.sorts import Shape
 from derivations.readers.elaborate.uses import unprimed
 from derivations.readers.math.names import label
 from derivations.readers.math.tree import BLANK, DOTS, INFINITY, Kind, Node, arguments, core, items, number
+from derivations.readers.prose.matrices import NO_NEGATIVE_ENTRY
 from derivations.theory.readings import Meaning
 
 _TRANSPOSED = {Shape.COLUMN: Shape.ROW, Shape.ROW: Shape.COLUMN}
@@ -24,7 +25,7 @@ _NAMED_NORMS = {"2": Operation.TWO_NORM, "infty": Operation.MAX_NORM, "max": Ope
 _NAMED_NORMS |= dict.fromkeys(("F", "Fr", "fro", "Fro", "Frob", "HS"), Operation.FROBENIUS_NORM)
 _NAMED_NORMS |= dict.fromkeys(("op", "Op", "sp", "spec"), Operation.OPERATOR_NORM)
 _EIGENVALUES = {"lambda_max": Operation.LARGEST_EIGENVALUE, "lambda_min": Operation.SMALLEST_EIGENVALUE}
-_ORDERS = {r"\preceq": Operation.LOEWNER, r"\prec": Operation.STRICT_LOEWNER}
+_ORDERS = {r"\preceq": Operation.LOEWNER, r"\prec": Operation.STRICT_LOEWNER, NO_NEGATIVE_ENTRY: Operation.ENTRIES}
 
 
 def applied(operation: Operation, *operands: Term) -> Term:
@@ -62,6 +63,11 @@ def outer(left: Value, right: Value) -> Value:
     return Value(applied(Operation.PRODUCT, left.term, transposed(right).term), Shape.MATRIX)
 
 
+def covariance(centred: list[Term]) -> Term:
+    """What is averaged, of one or two centred vectors."""
+    return outer(Value(centred[0]), Value(centred[-1])).term
+
+
 def power(at: Context, base: Value, exponent: Term) -> Value:
     """That of a vector may be taken entry by entry, or pick an iterate, so it stays unknown."""
     if meaning(exponent) is terms.num(-1):
@@ -76,10 +82,10 @@ def named(at: Context, name: Node) -> Value | None:
     sorts = at.sorts
     if name.key in at.bound:
         return None
-    if stem(name) in ("I", "bfI", "Id") and (sorts.here.has_array_notation or sorts.shape(name) is Shape.MATRIX):
+    if stem(name) in ("I", "bfI", "Id") and (sorts.around.has_array_notation or sorts.shape(name) is Shape.MATRIX):
         is_alone = not at.scope[name.key].definition and not at.scope.is_defined(name.key)
         return Value(shown_as(applied(Operation.IDENTITY), terms.var(name.text)), Shape.MATRIX) if is_alone else None
-    if name.text == "bf1" and sorts.here.has_array_notation:
+    if name.text == "bf1" and sorts.around.has_array_notation | sorts.has_matrices:
         return Value(shown_as(applied(Operation.ONES), terms.ONE), Shape.COLUMN)
     if sorts.is_transposed(name):
         return transposed(at.value(unprimed(name)))
@@ -108,11 +114,11 @@ def of_a_matrix(name: Node, operand: Term) -> Term:
 
 
 def ordered(sign: str, left: Term, right: Term) -> Term | None:
-    """In the order of Loewner."""
-    operation, is_reversed = _ORDERS.get(sign.replace("succ", "prec")), "succ" in sign
+    """In the order of Loewner, or entry by entry."""
+    operation, is_reversed = _ORDERS.get(sign.replace("succ", "prec")), "prec" not in sign
     if not operation:
         return None
-    printed = terms.call(terms.Symbol(sign[1:], terms.FORMULA, opaque=True), left, right)
+    printed = terms.call(terms.Symbol(sign.lstrip("\\"), terms.FORMULA, opaque=True), left, right)
     return shown_as(applied(operation, *((right, left) if is_reversed else (left, right))), printed)
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from derivations.kernel import terms
 from derivations.kernel.terms import ALGEBRA, OUTCOME, Symbol, Term
 from derivations.readers import chance
+from derivations.readers.elaborate import arrays
 from derivations.readers.elaborate.conditions import conditions_of, drawn_by, is_algebra, is_event, split
 from derivations.readers.elaborate.context import Context, Value
 from derivations.readers.elaborate.marks import meaning, shown_as
@@ -102,8 +103,10 @@ def _averaged(
         return value._replace(term=mean(value.term)), [value.term]
     values = [at.value(part) for part in items(unbracketed(body))]
     parts = [value.term for value in values]
-    if len(values) > 2 or any(value.shape is not Shape.NUMBER for value in values):
+    if len(values) > 2:
         means = [mean(at.operation("tuple", *parts))] * bool(given)
         return Value(at.abstraction("covariance", [omega], at.operation("tuple", *parts), *means), Shape.MATRIX), parts
     centred = [part - mean(part, omega) for part in parts]
+    if any(value.shape is not Shape.NUMBER for value in values):
+        return Value(mean(arrays.covariance(centred)), Shape.MATRIX), parts
     return Value(mean(terms.mul(centred) if centred[1:] else centred[0] ** 2)), parts

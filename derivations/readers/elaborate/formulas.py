@@ -15,7 +15,7 @@ from derivations.readers.elaborate.conditions import complemented, is_event
 from derivations.readers.elaborate.context import Context, Value
 from derivations.readers.elaborate.marks import as_printed, is_known_by_its_print, meaning, shown_as
 from derivations.readers.elaborate.operators import Operator, is_transpose, operator_of
-from derivations.readers.elaborate.sorts import Shape
+from derivations.readers.elaborate.sorts import Shape, kind_of
 from derivations.readers.math.names import label
 from derivations.readers.math.notation import COMPARISONS, FUNCTIONS
 from derivations.readers.math.numerals import value_of
@@ -345,7 +345,10 @@ class Elaborator(Context):
         values = [self.side(left), self.side(right)]
         if sign in COMPARISONS and INFINITY not in (*summands(left), *summands(right)):
             return make(COMPARISONS[sign], *values)
-        if self.sorts.has_matrices and (order := arrays.ordered(sign, *values)):
+        are_vectors = any(
+            kind_of(self.scope, core(side)) == "vector" for side in (left, right) if core(side).kind is Kind.NAME
+        )
+        if self.sorts.has_matrices and not are_vectors and (order := arrays.ordered(sign, *values)):
             return order
         return self.operation("member" if sign == r"\in" else sign.lstrip("\\"), *values, sort=FORMULA)
 

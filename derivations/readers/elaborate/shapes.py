@@ -110,7 +110,7 @@ class Shapes:
         if isinstance(term.data, Symbol) and term not in counters:
             return self.unknown(term, counters, is_operand)
         if op in ("mul", "div"):
-            place = len(args) - 1 if op == "mul" else 0
+            place = max((k for k, a in enumerate(args) if not _is_an_indicator(a)), default=0) if op == "mul" else 0
             parts = [carried(a) if k == place else self.number(a, counters) for k, a in enumerate(args)]
             return Draft(parts[place].frame, lambda: _multiple(op, _built(parts)))
         if op in ("add", "if", "==", "!=") and terms.is_number(args[-1]):
@@ -278,6 +278,10 @@ def _is_about_arrays(term: Term) -> bool:
     return any(part.data in OPERATIONS for part in terms.subterms(term) if part.op == "call")
 
 
+def _is_an_indicator(term: Term) -> bool:
+    return term.op == "if" and term.args[1:] == (ONE, ZERO)
+
+
 def _built(drafts: Iterable[Draft]) -> list[Term]:
     return [draft.build() for draft in drafts]
 
@@ -298,7 +302,8 @@ def _marked(mark: Term, inside: Term) -> Term:
 def _multiple(op: str, parts: list[Term]) -> Term:
     if op == "div":
         return parts[0] / parts[1]
-    return terms.mul(parts[:-1]) * parts[-1] if is_array(parts[-1]) else make(op, *parts)
+    numbers, array = [part for part in parts if not is_array(part)], next(filter(is_array, parts), None)
+    return terms.mul(numbers) * array if array else make(op, *parts)
 
 
 def _joined(op: str, tests: list[Term], parts: list[Term]) -> Term:

@@ -154,7 +154,8 @@ class Prose:
         if sign == r"\to" and not role.assumes and DISPLAYED not in self.text:
             return  # "the bound is tight as x → 0"
         if sign in (r"\succeq", r"\succ", r"\preceq", r"\prec"):
-            scope.note(*(side.key for side in clause.sides if side.kind is Kind.NAME), sort="matrix")
+            names = (side.key for side in clause.sides if side.kind is Kind.NAME)
+            scope.note(*(key for key in names if scope[key].sort != "vector"), sort="matrix")
         if not keys or sign not in _SET_SIGNS:
             is_remark = role in (Role.REASON, Role.CLAIM) and not keys
             keys = [] if is_remark or sign == r"\mapsto" else sorted(clause.keys)

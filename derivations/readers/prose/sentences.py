@@ -10,6 +10,7 @@ from derivations.readers.prose import hedges, properties, wording
 from derivations.readers.prose.declarations import read_inline
 from derivations.readers.prose.displays import Display, DisplayReader
 from derivations.readers.prose.hypotheses import Prose, Record
+from derivations.readers.prose.matrices import read_matrices
 from derivations.readers.prose.paraphrases import in_formulas
 from derivations.readers.prose.randomness import read_chance
 from derivations.readers.prose.roles import Place, Role, places
@@ -84,6 +85,7 @@ class SentenceReader:
             found = [p if p.role.assumes else p._replace(role=Role.LET, within=Role.LET) for p in found]
         read_chance(sentence, found, prose)
         self.formulas(sentence, found, prose)
+        read_matrices(sentence, found, prose)
         if wording.DISMISSES.search(text) and DISPLAYED not in text:
             prose.dismiss()
         _tie(prose)

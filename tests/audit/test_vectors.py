@@ -1,0 +1,111 @@
+"""Documents with norms, inner products and matrices: what is accepted, what raises an alarm, and what does neither."""
+
+import pytest
+
+from derivations import check
+
+VECTORS = r"Let $x, y, z \in \mathbb{R}^d$ and $\eta > 0$."
+SQUARE = r"Let $A, B \in \mathbb{R}^{d \times d}$ and $x, y \in \mathbb{R}^d$."
+TALL = r"Let $X \in \mathbb{R}^{n \times d}$, $y \in \mathbb{R}^n$, $w \in \mathbb{R}^d$ and $\lambda > 0$."
+DEFINITE = r"Let $A$ be a symmetric positive definite matrix, and let $x, b \in \mathbb{R}^d$."
+
+ACCEPTED = {
+    "an expansion": (VECTORS, r"\|x - \eta y\|^2 = \|x\|^2 - 2\eta x^T y + \eta^2 \|y\|^2"),
+    "a dot": (VECTORS, r"x \cdot (y - z) = x \cdot y - z \cdot x"),
+    "young": (VECTORS, r"\langle x, y - z \rangle \le \frac{\eta}{2} \|x\|^2 + \frac{1}{2\eta} \|y - z\|^2"),
+    "any norm": ("", r"\|f - h\|_\infty \le \|f - g\|_\infty + \|g - h\|_\infty"),
+    "a norm that the text names": (
+        VECTORS + " We use the Euclidean norm.",
+        r"\|x + y\|^2 + \|x - y\|^2 = 2\|x\|^2 + 2\|y\|^2",
+    ),
+    "a dual norm": (VECTORS, r"\langle x, y - z \rangle \le \|x\|_* \|y - z\|"),
+    "holder": (VECTORS, r"x^\top y \le \|x\|_1 \|y\|_\infty"),
+    "norms compared": (VECTORS, r"\|x\|_\infty \le \|x\|_2"),
+    "a sum": (r"Let $n \ge 1$.", r"\| \sum_{i=1}^n g_i \|_2^2 \le n \sum_{i=1}^n \|g_i\|_2^2"),
+    "a mean": (
+        "Let $g$ be a random vector.",
+        r"\mathbb{E}\|g - \mathbb{E}[g]\|_2^2 = \mathbb{E}\|g\|_2^2 - \|\mathbb{E}[g]\|_2^2",
+    ),
+    "inside a mean": (
+        r"Let $g$ be a random vector and $u \in \mathbb{R}^d$.",
+        r"\mathbb{E}[\langle g, u \rangle] \le \|u\| \, \mathbb{E}[\|g\|]",
+    ),
+    "coordinates": (VECTORS, r"\langle x, y \rangle = \sum_{i=1}^d x_i y_i"),
+    "a trace": (SQUARE, r"\operatorname{tr}(A x x^\top B) = x^\top B A x"),
+    "a determinant": (SQUARE, r"\det(A B^\top) = \det(B) \det(A)"),
+    "an operator norm": (SQUARE, r"\|A x - A y\|_2 \le \|A\|_2 \|x - y\|_2"),
+    "an induced norm": (SQUARE, r"\|A B x\| \le \|A\| \|B x\|"),
+    "push-through": (TALL, r"(X^\top X + \lambda I)^{-1} X^\top y = X^\top (X X^\top + \lambda I)^{-1} y"),
+    "primes": (TALL, r"(X'X)^{-1} X' (X w + y) = w + (X'X)^{-1} X' y"),
+    "an order": (TALL, r"X^\top X + \lambda I \succeq \lambda I"),
+    "a completed square": (
+        DEFINITE,
+        r"x^\top A x - 2 b^\top x = (x - A^{-1} b)^\top A (x - A^{-1} b) - b^\top A^{-1} b",
+    ),
+    "a weighted norm": (DEFINITE, r"x^\top b \le \|x\|_A \|b\|_{A^{-1}}"),
+    "an eigenvalue": (DEFINITE, r"x^\top A x \ge \lambda_{\min}(A) \|x\|^2"),
+    "symmetric in words": (SQUARE + " Suppose that $A$ is symmetric.", r"x^\top A y = y^\top A x"),
+    "orthogonal in words": (r"Let $Q$ be an orthogonal matrix and $x \in \mathbb{R}^d$.", r"\|Q x\|_2 = \|x\|_2"),
+    "stochastic in words": (
+        r"Let $P$ be a stochastic matrix and $v \in \mathbb{R}^d$.",
+        r"\|P v\|_\infty \le \|v\|_\infty",
+    ),
+    "an order assumed": (SQUARE + r" Assume $\mu I \preceq A \preceq L I$.", r"x^\top A x \le L \|x\|^2"),
+    "a cone": (r"Let $A \in \mathbb{S}^d_+$ and $x \in \mathbb{R}^d$.", r"x^\top A x \ge 0"),
+    "bold letters together": ("", r"\mathbf{A}(\mathbf{x} + \mathbf{y}) = \mathbf{Ax} + \mathbf{Ay}"),
+}
+
+SLIPS = {
+    "a lost factor": (VECTORS, r"\|x - \eta y\|^2 = \|x\|^2 - \eta x^T y + \eta^2 \|y\|^2"),
+    "a sign": (VECTORS, r"\langle x - y, x + y \rangle = \|x\|^2 + \|y\|^2"),
+    "a lost inverse": (DEFINITE, r"(A^{-1} b)^\top A (A^{-1} b) = b^\top A b"),
+}
+
+NOT_ACCEPTED = {
+    "an unnamed norm": (VECTORS, r"\|x + y\|^2 + \|x - y\|^2 = 2\|x\|^2 + 2\|y\|^2"),
+    "a norm that may be any": (VECTORS + " Fix an arbitrary norm.", r"\langle x, y \rangle \le \|x\| \|y\|"),
+    "norms of functions": ("", r"\|f\|_\infty \le \|f\|_2"),
+    "norms of random variables": ("Let $X$ and $Y$ be random variables.", r"\|X Y\|_2 \le \|X\|_2 \|Y\|_2"),
+    "a matrix that is not square": (TALL, r"X (X^\top X)^{-1} X^\top = I"),
+    "symmetry denied": (SQUARE + " Here $A$ is not symmetric.", r"x^\top A y = y^\top A x"),
+    "skew": (SQUARE + " Suppose that $A$ is skew-symmetric.", r"x^\top A y = y^\top A x"),
+    "a property of another": (SQUARE + " Suppose that the square of $A$ is symmetric.", r"x^\top A y = y^\top A x"),
+    "a property out of scope": (
+        r"\begin{lemma}Let $A$ be a symmetric matrix.\end{lemma}\section{Next}" + SQUARE,
+        r"x^\top A y = y^\top A x",
+    ),
+}
+
+NO_ALARM = {
+    "a symmetry that is only mentioned": (
+        SQUARE + " The Hessian $A$ comes from $f$.",
+        r"\langle A x, y \rangle = \langle x, A y \rangle",
+    ),
+    "orthogonal vectors": (VECTORS + " Let $x$ be orthogonal to $y$.", r"\|x + y\|_2^2 = \|x\|_2^2 + \|y\|_2^2"),
+    "matrices that commute": (SQUARE + " Suppose that $A$ and $B$ commute.", "A B = B A"),
+}
+
+
+def verdict(tmp_path, text, formula):
+    (path := tmp_path / "note.tex").write_text(f"{text} Then\n\\[ {formula} . \\]\n", "utf-8")
+    return check(path, jobs=1).results[-1].verdict
+
+
+@pytest.mark.parametrize("name", ACCEPTED)
+def test_is_accepted(name, tmp_path):
+    assert verdict(tmp_path, *ACCEPTED[name]) in ("proved", "holds-if")
+
+
+@pytest.mark.parametrize("name", SLIPS)
+def test_a_slip_is_caught(name, tmp_path):
+    assert verdict(tmp_path, *SLIPS[name]) in ("suspect", "refuted")
+
+
+@pytest.mark.parametrize("name", NOT_ACCEPTED)
+def test_is_not_accepted(name, tmp_path):
+    assert verdict(tmp_path, *NOT_ACCEPTED[name]) not in ("proved", "holds-if")
+
+
+@pytest.mark.parametrize("name", NO_ALARM)
+def test_raises_no_alarm(name, tmp_path):
+    assert verdict(tmp_path, *NO_ALARM[name]) in ("needs-fact", "open")
