@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Set
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 from enum import Enum
 from hashlib import sha256
 from weakref import WeakKeyDictionary
@@ -11,7 +12,10 @@ from weakref import WeakKeyDictionary
 from flint import fmpq, fmpz
 
 from derivations.kernel.terms import Term
+from derivations.theory.readings import Reading, Readings
 from derivations.theory.tasks import Models
+
+LINE = re.compile(r"(?<=\bline )\d+")
 
 _known = WeakKeyDictionary[Term, str]()  # The steps of a document share most of their terms.
 
@@ -19,6 +23,25 @@ _known = WeakKeyDictionary[Term, str]()  # The steps of a document share most of
 def fingerprint(value: object) -> str:
     """Raises `TypeError` for what is not plain data."""
     return sha256(_spelt(value).encode("utf-8", "backslashreplace")).hexdigest()
+
+
+def placeless(task: object) -> tuple[str, tuple[str, ...]]:
+    """A fingerprint that stays when lines or steps are put in above it, and the lines that the task's words name."""
+    text = _spelt(_unnumbered(task) if isinstance(task, Readings) else task)
+    lines = tuple(sorted(set(LINE.findall(text)), key=lambda line: (len(line), line)))
+    ranks = {line: str(rank) for rank, line in enumerate(lines)}
+    return fingerprint((type(task).__name__, LINE.sub(lambda line: ranks[line[0]], text))), lines
+
+
+def _unnumbered(task: Readings) -> Readings:
+    """The numbers of other steps only label them."""
+
+    def unnumbered(reading: Reading) -> Reading:
+        known = tuple(one._replace(steps=(0,) * len(one.steps)) for one in reading.known)
+        return replace(reading, earlier=tuple((0, formula) for _, formula in reading.earlier), known=known)
+
+    informed = task.informed and unnumbered(task.informed)
+    return task._replace(readings=tuple(map(unnumbered, task.readings)), informed=informed)
 
 
 def _spelt(value: object) -> str:

@@ -73,10 +73,14 @@ class Runner:
             yield step_from(done, done.item.claim)
 
     def map(
-        self, function: Callable[[Any], Any], items: Iterable[Any], count: int | None = None
+        self,
+        function: Callable[[Any], Any],
+        items: Iterable[Any],
+        count: int | None = None,
+        timeout: float | None = None,
     ) -> Generator[Done, None, None]:
         """For other work that may stall or crash. The function, the items and the values must pickle."""
-        pool = Pool(function, self.jobs, self.timeout)
+        pool = Pool(function, self.jobs, timeout or self.timeout)
         self._pools.append(pool)
         try:
             yield from self._watched(pool, items, length_hint(items) if count is None else count)

@@ -8,33 +8,20 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Generator, Hashable, Iterator, Mapping
-from contextlib import closing, nullcontext, suppress
+from contextlib import closing, nullcontext
 from functools import partial
-from typing import Any, NamedTuple
+from math import inf
 
-from derivations.audit.cache import Cache, Note
+from derivations.audit.cache import Cache
 from derivations.audit.certificates import PostponedError, first_look
-from derivations.audit.notes import as_note, from_note
+from derivations.audit.records import Checked, TaskNote
 from derivations.audit.results import Step, Verdict
 from derivations.audit.runner import Runner
 from derivations.audit.tasks import Examiner, Outcome, examiner
 from derivations.audit.workers import TIMED_OUT
 from derivations.theory.readings import Readings
 
-
-class Checked(NamedTuple):
-    outcome: Outcome | None = None
-    failure: str = ""  # why the worker gave none
-    wants: float = 0.0  # the effort of the search at which a first look stopped
-    cost: float = 0.0  # CPU time
-    seconds: float = 0.0  # by the clock, in this run
-
-
-class _Record(NamedTuple):
-    """Of an earlier check. One that decided something leaves only its cost, and is made again."""
-
-    cost: float
-    fruitless: Checked | None
+LONGEST_FIRST_LOOK = 2.0  # seconds of CPU time, after which it is stopped wherever it is
 
 
 def checked(tasks: Mapping[Hashable, object], runner: Runner) -> Iterator[tuple[Hashable, Checked]]:
@@ -63,14 +50,18 @@ def _look(
     tasks: Mapping[Hashable, object], runner: Runner, is_first: bool
 ) -> Generator[tuple[Hashable, Checked], None, None]:
     cache = None if _has_own_words() else runner.cache
-    notes = {key: _note(cache, (type(task).__name__, task, is_first, runner.timeout)) for key, task in tasks.items()}
-    records = {key: record for key, note in notes.items() if note and (record := _recalled(note.read()))}
+    notes = {key: TaskNote.of(task, (is_first, runner.timeout), cache) for key, task in tasks.items()}
+    records = {key: record for key, note in notes.items() if note and (record := note.read())}
     items = [
         (examiner(task), task, is_first and isinstance(task, Readings) and key not in records)
         for key, task in tasks.items()
         if key not in records or not records[key].fruitless
     ]
-    with closing(runner.map(partial(_examine, runner.cache), items)) as answers:
+    is_hurried = (
+        is_first and runner.timeout > LONGEST_FIRST_LOOK and all(isinstance(t, Readings) for t in tasks.values())
+    )
+    timeout = LONGEST_FIRST_LOOK if is_hurried else None
+    with closing(runner.map(partial(_examine, runner.cache), items, timeout=timeout)) as answers:
         for key, note in notes.items():
             if (record := records.get(key)) and record.fruitless:
                 yield key, record.fruitless
@@ -78,9 +69,10 @@ def _look(
             done = next(answers)
             outcome, wants = (None, done.value) if isinstance(done.value, float) else (done.value, 0.0)
             found = Checked(outcome, done.failure or "", wants, record.cost if record else done.cost, done.seconds)
+            if is_hurried and found.failure.startswith(TIMED_OUT):
+                found = found._replace(failure="", wants=inf)
             if note and not record and (not found.failure or found.failure.startswith(TIMED_OUT)):
-                with suppress(TypeError):  # It holds more than plain data.
-                    note.write(_recorded(found))
+                note.write(found)
             yield key, found
 
 
@@ -100,31 +92,3 @@ def _has_own_words() -> bool:
     from derivations.models.additions import added
 
     return any(added())
-
-
-def _note(cache: Cache | None, key: object) -> Note | None:
-    with suppress(RecursionError, TypeError):
-        return cache.note(key) if cache else None
-    return None
-
-
-def _recorded(found: Checked) -> tuple[Any, ...]:
-    parts = found.outcome._asdict() if found.outcome else {}
-    steps = {name: part for name, part in parts.items() if isinstance(part, Step)}
-    if not all(step.verdict.undecided for step in steps.values()):
-        return (repr(found.cost),)
-    others = {name: part for name, part in parts.items() if name not in steps}
-    return repr(found.cost), repr(found.wants), found.failure, {n: as_note(s) for n, s in steps.items()}, others
-
-
-def _recalled(stored: Any) -> _Record | None:
-    with suppress(TypeError, ValueError):
-        match stored:
-            case (str(cost),):
-                return _Record(float(cost), None)
-            case (str(cost), str(wants), str(failure), dict(steps), dict(others)):
-                parts: dict[str, Any] = others | {name: from_note(note) for name, note in steps.items()}
-                outcome = Outcome(**parts) if parts else None
-                if outcome is None or (isinstance(outcome.step, Step) and isinstance(outcome.helped, Step | None)):
-                    return _Record(float(cost), Checked(outcome, failure, float(wants), float(cost)))
-    return None

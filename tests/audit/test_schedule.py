@@ -77,6 +77,17 @@ def test_a_rerun_searches_for_nothing_and_confirms_each_verdict(monkeypatch):
     assert ([count() for count in searches], examined()) == ([0, 0], 2)
 
 
+def test_what_is_put_in_above_a_step_does_not_have_it_checked_again(monkeypatch):
+    text = "Suppose that $y \\oops \\le ($. Then\n\\[ y \\le 5. \\]\nAlso\n\\[ y^2 \\le 7. \\]"
+    Path("paper.tex").write_text(text)
+    before = [step.reason for step in steps()]
+    Path("paper.tex").write_text("We have\n\\[ 1 < 2. \\]\n\n" + text)
+    examined = logged(monkeypatch, readings, "examine")
+    after = [step.reason for step in steps()[1:]]
+    assert "line 1 " in before[0] and examined() == 1
+    assert after == [reason.replace("line 1 ", "line 4 ") for reason in before]
+
+
 def test_no_verdict_comes_back_without_the_kernel(monkeypatch):
     steps()
     replaced(monkeypatch, readings, "examine", lambda *_: None)
@@ -93,7 +104,7 @@ def test_a_note_cannot_give_a_verdict(folder, forged):
 
 
 @pytest.mark.parametrize(
-    "junk", [("1", "0", "", {}, {"step": 3}), ("1", "0", "", {"step": {"claim": 3}}, {}), ("x",), 7]
+    "junk", [("1", "0", "", {}, {"step": 3}, ()), ("1", "0", "", {"step": {"claim": 3}}, {}, ()), ("x",), 7]
 )
 def test_a_damaged_record_is_passed_over(folder, junk):
     steps()
@@ -145,6 +156,18 @@ def searches(monkeypatch):
 def test_what_is_cheap_comes_first(searches):
     assert verdicts() == ["needs-fact"] * 3
     assert searches() == ["0.01", "0.01", "1.0"]
+
+
+def test_a_first_look_that_overruns_is_taken_up_again_last(searches, monkeypatch):
+    def examine(task, cache, examine=readings.examine):
+        if "3" in str(task.readings[0].claim.shows) and not os.path.exists("overran"):
+            Path("overran").touch()
+            signal.raise_signal(signal.SIGPROF)
+        return examine(task, cache)
+
+    replaced(monkeypatch, readings, "examine", examine)
+    assert verdicts() == ["needs-fact"] * 3
+    assert searches() == ["0.01", "1.0", "0.01"]
 
 
 def test_a_budget_cuts_only_dear_searches_and_a_rerun_stops_at_the_same_place(searches):
