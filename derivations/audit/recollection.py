@@ -109,7 +109,8 @@ class Recollection:
 
     def slip(self) -> Step | None:
         """It fails though the formulas that account for its unknowns are met, and follows from them after an edit."""
-        if self.reading.aside or not self.sure or self.holds(()) is not False or self.excuses():
+        is_a_setting = all(side.op in ("var", "num") for side in self.shows.args)
+        if is_a_setting or self.reading.aside or not self.sure or self.holds(()) is not False or self.excuses():
             return None
         for choice in self.sure[:MOST_DOUBTED]:
             attempt = self.attempt(choice)
