@@ -14,7 +14,7 @@ from derivations.kernel.claims import Claim
 from derivations.kernel.counterexamples import is_opaque
 from derivations.kernel.terms import Term
 from derivations.kernel.verdicts import verdict
-from derivations.search.provisos import AT_SIGHT, QUICK, THOROUGH, customary, needed
+from derivations.search.provisos import AT_SIGHT, QUICK, THOROUGH, customary, needed, with_premises
 from derivations.search.slips.bearing import bearing
 from derivations.search.slips.instances import is_about_a_law
 from derivations.search.slips.points import Points
@@ -84,6 +84,11 @@ class Attempt:
 
     def customs(self, shows: Term) -> list[Premise]:
         return self.premises if shows is self.shows else customary(self.reading, shows)
+
+    def follows(self, efforts: Sequence[float]) -> bool:
+        """From the hypotheses and all the customs, which may yet contradict each other."""
+        claim = Claim(self.given, terms.all_of(*self.reading.domain, self.shows))
+        return any(self.proves(with_premises(claim, self.premises), effort) for effort in efforts)
 
     def accepted(self, shows: Term, efforts: Sequence[float], more: Sequence[Term] = ()) -> Step | None:
         """Proved from the hypotheses, the customs, and perhaps more, if those can hold together."""

@@ -43,9 +43,14 @@ def _leaning(step: Step, supports: Sequence[Support]) -> Step:
     if not unsound or step.verdict not in (*_HOLDING, Verdict.VACUOUS):
         return step
     verdict = worst(map(_passed_on, unsound))
-    premises = (*step.provided, *(premise for support in unsound for premise in _premises(support)))
+    unnamed = (s for s in unsound if not s.verdict.undecided or not _is_named_in(s, step.provided))
+    premises = (*step.provided, *(premise for support in unnamed for premise in _premises(support)))
     provided = tuple(dict.fromkeys(premises)) if verdict == Verdict.HOLDS_IF else ()
     return replace(step, verdict=verdict, provided=provided, reason=explained(unsound, "follows from"))
+
+
+def _is_named_in(support: Support, provided: Sequence[str]) -> bool:
+    return any(f"{support.name.removeprefix('the step on ')}:" in premise for premise in provided)
 
 
 def _passed_on(support: Support) -> Verdict:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, cached_property
+from itertools import islice
 
 from derivations.audit.acceptance import Attempt
 from derivations.audit.alarms import alarm
@@ -14,7 +15,7 @@ from derivations.kernel import terms
 from derivations.kernel.claims import Claim
 from derivations.kernel.terms import Term
 from derivations.printing import show
-from derivations.search.provisos import QUICK, needed
+from derivations.search.provisos import QUICK, THOROUGH, needed
 from derivations.search.recall.choice import LOOSEST, Choice, Chooser
 from derivations.search.recall.instances import Instance
 from derivations.search.slips.bearing import unknowns
@@ -22,6 +23,7 @@ from derivations.theory.readings import Reading
 
 MOST_TRIED, MOST_PROOFS, MOST_DOUBTED = 4, 2, 2  # choices: at points, for a proof, and for a slip
 MOST_TOGETHER = 6
+EFFORTS = QUICK, THOROUGH
 
 
 class Recollection:
@@ -60,18 +62,26 @@ class Recollection:
 
     def accepted(self) -> tuple[Step, tuple[int, ...]] | None:
         """With the numbers of the steps that it leans on."""
-        for choice, _ in zip(self._promising(), range(MOST_PROOFS), strict=False):
-            attempt = self.attempt(choice)
-            if (owed := self._owed(choice)) is not None and (step := attempt.accepted(self.shows, attempt.efforts())):
-                own = (_premise(instance) for instance in choice if not _is_as_checked(instance))
-                provided = tuple(dict.fromkeys((*own, *step.provided, *owed)))
-                step = replace(step, verdict=Verdict.HOLDS_IF if provided else Verdict.PROVED, provided=provided)
-                return step, tuple(number for instance in choice for number in instance.known.steps)
-        return None
+        choice = next(filter(self._suffices, islice(self._promising(), MOST_PROOFS)), ())
+        for instance in reversed(choice):
+            fewer = tuple(other for other in choice if other is not instance)
+            choice = fewer if fewer and self.holds(fewer) is not False and self._suffices(fewer) else choice
+        attempt = self.attempt(choice)
+        if not choice or not (step := attempt.accepted(self.shows, EFFORTS)):
+            return None
+        own = (_premise(instance) for instance in choice if not _is_as_checked(instance))
+        provided = tuple(dict.fromkeys((*own, *step.provided, *(self._owed(choice) or ()))))
+        step = replace(step, verdict=Verdict.HOLDS_IF if provided else Verdict.PROVED, provided=provided)
+        return step, tuple(dict.fromkeys(number for instance in choice for number in instance.known.steps))
+
+    def _suffices(self, choice: Choice) -> bool:
+        efforts = EFFORTS[: 2 if self.holds(choice) else 1]
+        return self._owed(choice) is not None and self.attempt(choice).follows(efforts)
 
     def _promising(self) -> Iterator[Choice]:
         """Each is as small as it can be for the step to hold at some points."""
-        if not self.choices or self.holds(()):
+        may_be_luck = self.shows.op != "==" and self.chooser.loose(()) >= 1
+        if not self.choices or (self.holds(()) and not may_be_luck):
             return
         seen, unsure = set[frozenset[Instance]](), list[Choice]()
         together = tuple(dict.fromkeys(i for choice in self.choices[: 2 * MOST_TRIED] for i in choice))[:MOST_TOGETHER]
@@ -79,7 +89,7 @@ class Recollection:
             if self.holds(choice):
                 for instance in reversed(choice):
                     fewer = tuple(other for other in choice if other is not instance)
-                    choice = fewer if self.holds(fewer) else choice
+                    choice = fewer if fewer and self.holds(fewer) and not self.holds(()) else choice
                 if frozenset(choice) not in seen:
                     seen.add(frozenset(choice))
                     yield choice

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TypeAlias
 
 from derivations.kernel import terms
@@ -56,13 +57,14 @@ def _worded(condition: Term) -> str:
     )
 
 
+def with_premises(claim: Claim, premises: Sequence[Premise]) -> Claim:
+    given = (*claim.given, *(premise.formula for premise in premises))
+    return Claim(terms.conjuncts(*sorted(given, key=_weight)), claim.shows)
+
+
 def needed(claim: Claim, extra: Sequence[Premise], proves: Proves, efforts: Sequence[float]) -> list[Premise] | None:
     """Those of the extra premises that a proof cannot spare, the last being the first to go. None if it finds none."""
-
-    def with_only(some: Sequence[Premise]) -> Claim:
-        given = (*claim.given, *(premise.formula for premise in some))
-        return Claim(terms.conjuncts(*sorted(given, key=_weight)), claim.shows)
-
+    with_only = partial(with_premises, claim)
     effort = next((effort for effort in efforts if proves(with_only(extra), effort)), None)
     if effort is None:
         return None

@@ -56,6 +56,12 @@ ELSEWHERE = r"\section{Analysis} "
             "2",
             "1",
         ),
+        (
+            r"We have \[ \Phi_{k+1} \le \Phi_k - c \Delta_k. \] Since $\Phi_{K+1} \ge 0$,"
+            r"\[ \sum_{k=1}^K \Delta_k \le \frac{\Phi_1}{%s c} \]",
+            "",
+            "2",
+        ),
         (r"We have \[ 3 M + V = 3 M + %s \sigma, \] where we used that $V/2 = \sigma$.", "2", "4"),
         (
             r"Let $0 < \rho < 1$, and suppose that $a_{t+1} \le \rho a_t + b_t$ for all $t \ge 0$. Let $T \ge 1$."

@@ -36,7 +36,7 @@ class Recaller(NamedTuple):
     at: Elaborator
     file: str
 
-    def known(self, offer: Offer) -> Known | None:
+    def known(self, offer: Offer, grouped: Node | None = None) -> Known | None:
         """None if it cannot be read here, or in just one way."""
         source, choices, notes = offer.source, Choices(), self.at.notes
         is_written_out = source.origin is Origin.DEFINITION and self.at.scope[source.subject].definition
@@ -47,7 +47,7 @@ class Recaller(NamedTuple):
         orders, notes.aside = notes.orders, ""
         at = replace(self.at, group=replace(self.at.group, choices=choices), serials=serials)
         try:
-            tree = at.group(source.relation)
+            tree = grouped or at.group(source.relation)
             values = {key: self.variable(key, source) for key in sorted(source.general)}
             inner = replace(at, bound=values)
             formula = meaning(inner.formula(tree))
@@ -79,7 +79,7 @@ class Recaller(NamedTuple):
         each = f" for each {', '.join(map(spelling, sorted(indices)))}" * bool(indices)
         for said in smaller:
             source = Source(said, Origin.HYPOTHESIS, assertion.sign, 0, assertion.moment, assertion.scope, indices)
-            if known := self.known(Offer(source, 1.0, False)):
+            if known := self.known(Offer(source, 1.0, False), said):
                 yield known._replace(text=f"`{said.parts[0]} {said.text} {said.parts[1]}`{each}")
 
     def variable(self, key: str, source: Source) -> Value:

@@ -139,10 +139,19 @@ def arguments_of(at: Context, call: Node) -> list[Term]:
     inside = call.parts[1].parts[0]
     parts = items(inside) if inside and set(inside.signs) <= {",", ";"} else [inside] * bool(inside)
     return [
-        at.site(Part.INDEX, part, at.term(part)) if part.kind in (Kind.NAME, Kind.SUM) else at.term(part)
+        at.site(Part.INDEX, part, at.term(part)) if part.kind in (Kind.NAME, Kind.SUM) else _argument(at, part)
         for part in parts
         if part
     ]
+
+
+def _argument(at: Context, part: Node) -> Term:
+    """Capitals side by side, as in `V(HT)`, spell a word, and their order matters."""
+    letters = part.parts if part.kind is Kind.PRODUCT else ()
+    is_word = all(n.kind is Kind.NAME and n.text.isupper() and not at.scope.is_known(n.key) for n in letters)
+    if letters and is_word and not any(at.sorts.shape(name) is not Shape.NUMBER for name in letters):
+        return at.operation("word", *map(replace(at, is_editable=False).term, letters))
+    return at.term(part)
 
 
 def called(at: Context, call: Node) -> Value:

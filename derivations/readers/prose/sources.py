@@ -106,7 +106,9 @@ def stated(said: Said, text: str, scope: Scope, moment: Moment, quantified: Iter
         return
     is_case = origin is Origin.HYPOTHESIS and (said.place.role is Role.LOCAL or scope.kind == "proof")
     for first, last in dict.fromkeys([*((k, k + 1) for k in range(len(signs))), (0, len(signs))]):
-        if (whole := end_to_end(sides[first : last + 1], signs[first:last])) and not _is_a_sign(whole):
+        if (whole := end_to_end(sides[first : last + 1], signs[first:last])) and (
+            origin is Origin.REASON or not _is_a_sign(whole)
+        ):
             general = general_in(whole, origin, scope, quantified)
             source = Source(whole, origin, said.at, said.order, moment, scope, general, (), said.labels)
             yield replace(source, is_case=is_case, is_inner=last - first < len(signs))

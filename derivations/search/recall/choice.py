@@ -51,7 +51,7 @@ class Chooser:
 
     def _for(self, targets: Targets, wanted: Features, needed: Features) -> list[Instance]:
         found = (i for known in self.reading.known for i in instances(known, targets, wanted, self.reading.operations))
-        return [i for i in found if any(f.is_in(needed) for f in i.features.each()) or i.known.closeness == 1]
+        return [i for i in found if any(f.is_in(needed) for f in i.features.each()) or _is_offered(i, needed)]
 
     def _loose(self, choice: Choice) -> float:
         """The weight of the unknowns that stand in one place alone, so that nothing ties them to the rest."""
@@ -64,10 +64,10 @@ class Chooser:
         )
 
     def _worth(self, choice: Choice) -> float:
-        touched = sum(f.weight for f in self.differing.each() if any(f.is_in(i.features) for i in choice))
+        touched = sum(f.weight * max(0, *(f.fit(i.features) for i in choice)) for f in self.differing.each())
         foreign = {f for i in choice for f in i.features.each() if not (f.is_in(self.own) or f.is_in(self.related))}
         own = sum(0.5 * instance.known.closeness + 0.6 * instance.share - _PRICE for instance in choice)
-        return 0.3 * touched - self.loose(choice) - 0.3 * sum(f.weight for f in foreign) + own
+        return 0.5 * touched - self.loose(choice) - 0.3 * sum(f.weight for f in foreign) + own
 
     def choices(self, among: Sequence[Instance]) -> list[Choice]:
         """The likeliest first. Each accounts for something, or leaves little unaccounted for."""
@@ -81,3 +81,11 @@ class Chooser:
             beam = sorted(larger.values(), key=lambda choice: -self.worth(choice))[:BEAM]
             found += beam
         return sorted(found, key=lambda choice: -self.worth(choice))
+
+
+def _is_offered(instance: Instance, needed: Features) -> bool:
+    """Whether the text refers to it, or gives it close by for another entry of something that the step has."""
+    known = instance.known
+    return known.closeness == 1 or (
+        known.closeness > 0.6 and not known.variables and not needed.keys().isdisjoint(instance.features)
+    )

@@ -26,6 +26,9 @@ class Feature(NamedTuple):
         seen = others.get(self.head, ())
         return bool(seen) and any(None in (self.arguments, o.arguments) or self == o for o in seen)
 
+    def fit(self, others: Features) -> float:
+        return 1 if self in others.get(self.head, ()) else 0.3 if self.is_in(others) else -1
+
 
 class Features(dict[object, set[Feature]]):
     """By their heads."""

@@ -31,6 +31,10 @@ class Instance:
     values: tuple[tuple[Term, Term], ...] = ()  # the variables that were given another value
     share: float = 0.0  # of its two sides that stand in the step as they are
 
+    @property
+    def is_summed(self) -> bool:
+        return self.formula.op == "forall" and self.formula.variable.sort == INTEGER
+
 
 class Targets:
     """The parts of some formulas. Each binder is opened at a variable that stands for that range alone."""
@@ -93,11 +97,16 @@ def instances(known: Known, targets: Targets, wanted: Features, operations: Cont
         with suppress(IllFormedError, ArithmeticError):
             instance = _instance(known, values, targets, operations)
             if instance and instance.formula not in found:
-                score = sum(f.weight if f.is_in(wanted) else -f.weight for f in instance.features.each())
+                score = sum(f.weight * f.fit(wanted) for f in instance.features.each())
                 share = targets.share_in(terms.substitute(known.formula, values))
-                found[instance.formula] = score + share - 0.01 * len(instance.values), replace(instance, share=share)
-    ranked = sorted(found.values(), key=lambda pair: -pair[0])[:MOST_INSTANCES]
-    return [instance for score, instance in ranked if score >= ranked[0][0] - 1.6]
+                found[instance.formula] = (
+                    score + share - 0.01 * sum(value.size for _, value in instance.values),
+                    replace(instance, share=share),
+                )
+    ranked = sorted(found.values(), key=lambda pair: -pair[0])
+    summed = [instance for _, instance in ranked if instance.is_summed]
+    best = (instance for score, instance in ranked if score >= ranked[0][0] - 1.6 and instance not in summed[1:])
+    return list(islice(best, MOST_INSTANCES))
 
 
 def _choices(known: Known, targets: Targets) -> Iterator[dict[Term, Term]]:
@@ -200,6 +209,8 @@ def _instance(
     if any(context_of(()).formula(condition) is terms.FALSE for condition in owed):
         return None
     running = _running(formula, targets.ranges)
+    if any(targets.ranges[variable] is terms.TRUE for variable in running):
+        return None
     inside = [condition for condition in (*granted, *owed) if not condition.free.isdisjoint(running)]
     formula = closed(formula, {variable: targets.ranges[variable] for variable in running}, inside)
     granted, owed = ([closed(c) for c in some if c not in inside] for some in (granted, owed))

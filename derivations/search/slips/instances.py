@@ -113,16 +113,14 @@ class Instance:
     def distinct(self, variables: Collection[Term]) -> list[Term]:
         """That a function has two values only at two different arguments."""
         return [*self._told_apart] + [
-            terms.any_of(*(terms.ne(x, y) for x, y in arguments), same)
-            for same, arguments in self.rivals()
-            if same.free <= set(variables)
+            terms.any_of(*(terms.ne(x, y) for x, y in arguments), same) for same, arguments in self._rivals(variables)
         ]
 
-    def rivals(self) -> Iterator[tuple[Term, list[tuple[Term, Term]]]]:
+    def _rivals(self, variables: Collection[Term]) -> Iterator[tuple[Term, list[tuple[Term, Term]]]]:
         """That two values of a function are equal, with the pairs of arguments that may be."""
         by_symbol = defaultdict[object, list[tuple[tuple[Term, ...], Term]]](list)
         for (symbol, args), variable in self.values.items():
-            by_symbol[symbol, len(args)].append((args, variable))
+            by_symbol[symbol, len(args)] += [(args, variable)] * (variable in variables)
         for (a, first), (b, second) in (pair for uses in by_symbol.values() for pair in combinations(uses, 2)):
             pairs = [(x, y) for x, y in zip(a, b, strict=True) if x is not y]
             if not any(x.op == y.op == "num" for x, y in pairs):

@@ -13,10 +13,11 @@ from derivations.kernel.claims import Claim, RejectedError
 from derivations.kernel.counterexamples import Counterexample, refute
 from derivations.kernel.counterexamples import Point as ExactPoint
 from derivations.kernel.definedness import defined
+from derivations.kernel.enclosures import UndefinedError, UnknownError
 from derivations.kernel.precision import precision
 from derivations.kernel.proofs import Proof
 from derivations.kernel.terms import INTEGER, IllFormedError, Term, num
-from derivations.search.points.estimates import UNKNOWN, degree, tester
+from derivations.search.points.estimates import UNKNOWN, degree, estimator, tester
 from derivations.search.points.spaces import BITS
 from derivations.search.prover import prove
 from derivations.search.slips.bearing import unknowns
@@ -114,7 +115,7 @@ class Points:
             for more in (positive, []) if positive else ([],):
                 solver, rng = Solver([*given, *more]), Random(size)
                 first = solver.point(rng, _DECADES[0]) or solver.point(rng, _DECADES[-1])
-                if first and solver.solutions and (forced := _forced(instance, solver, first)):
+                if first and solver.solutions and (forced := _forced(instance, first)):
                     given, solver = (*given, *forced), Solver([*given, *forced, *more])
                     first = solver.point(rng, _DECADES[0])
                 if first:
@@ -218,10 +219,15 @@ def _attained(bound: Term) -> Term:
     return terms.eq(*bound.args) if is_bound and not any(side is terms.ZERO for side in bound.args) else bound
 
 
-def _forced(instance: Instance, solver: Solver, point: Point) -> list[Term]:
+def _forced(instance: Instance, point: Point) -> list[Term]:
     """That a function has one value at arguments which the equations make equal."""
-    rivals = (pair for pair in instance.rivals() if any(not (x + y).free.isdisjoint(solver.causes) for x, y in pair[1]))
-    return [same for same, pairs in rivals if all(degree(tester(terms.eq(*p)), point) > UNKNOWN for p in pairs)]
+    first, found = dict[object, Term](), list[Term]()
+    for (symbol, args), variable in list(instance.values.items()):
+        with suppress(UndefinedError, UnknownError):
+            if any(arg.free or arg.op == "var" for arg in args):
+                place = symbol, *(f"{float(estimator(arg)(point)):.12g}" for arg in args)
+                found += [terms.eq(variable, first[place])] if first.setdefault(place, variable) is not variable else []
+    return found
 
 
 def _exact(values: dict[Term, Term]) -> Counterexample:

@@ -10,7 +10,20 @@ from derivations.kernel.claims import Goal
 from derivations.kernel.context import Context, context_of
 from derivations.kernel.polynomials import term_of
 from derivations.kernel.proofs import Proof
-from derivations.kernel.terms import INFINITY, ZERO, Term, eq, is_comparison, mentions, num, substitute, subterms, var
+from derivations.kernel.terms import (
+    INFINITY,
+    INTEGER,
+    ZERO,
+    Term,
+    eq,
+    is_comparison,
+    make,
+    mentions,
+    num,
+    substitute,
+    subterms,
+    var,
+)
 from derivations.search.engine import Line, Search, final
 from derivations.search.tactics import smt
 from derivations.search.tactics.folds import Fold, termwise, written
@@ -71,22 +84,49 @@ def _matched(
 
 def cancelled_in_turn(search: Search, goal: Goal, depth: int) -> Proof | None:
     """Take from a sum the differences of what it has at both i and i + 1."""
-    for fold in (Fold(search, goal, total) for total in written(goal.shows)):
-        context, p = fold.context, fold.poly
-        varying = (a for a in poly.atoms(p) if fold.i in a.free)  # An inner sum may bind the same index.
-        unknown = {a for a in varying if any(t.op in ("entry", "call") and fold.i in t.free for t in subterms(a))}
-        later = {a for a in unknown if context.normal(substitute(a, {fold.i: fold.i - 1})) in unknown}
-        ahead = term_of({m: c for m, c in p.items() if any(base in later for base, _ in m)})
-        rest = context.poly(fold.body - ahead + substitute(ahead, {fold.i: fold.i - 1})) if later else p
-        if not later or any(
-            mentions(a, fold.i) and a in unknown for a in poly.atoms(rest) if _is_shifted(fold, a, later)
-        ):
-            continue
-        ends = substitute(ahead, {fold.i: fold.high}) - substitute(ahead, {fold.i: fold.low - num(1)})
-        equation = eq(fold.term, fold.of(term_of(rest)) + ends)
-        if proof := smt.follows(search, search.use(Line(goal.showing(equation)), "telescope", fold.of(ahead))):
+    for total in written(goal.shows):
+        if found := _telescoped(search, goal, total):
+            equation, proof = found
             return final(search.finish(Line(goal).then("rewrite", *equation.args, sides=(proof,)), depth))
     return None
+
+
+def summed_recurrence(search: Search, goal: Goal, depth: int) -> Proof | None:
+    """Sum a hypothesis that ties each term to the next, over the range of a sum in the conclusion."""
+    totals = written(goal.shows) if is_comparison(goal.shows) else []
+    for hypothesis in (h for h in goal.given if h.op == "forall" and h.variable.sort == INTEGER):
+        said = hypothesis.body.conclusion if hypothesis.body.op == "implies" else hypothesis.body
+        if said.op not in ("<=", ">=", "==") or not is_comparison(said):
+            continue
+        gap = said.left - said.right if said.op == ">=" else said.right - said.left
+        for limits in dict.fromkeys(total.args[2:] for total in totals if total.high is not INFINITY):
+            total = make("sum", hypothesis.variable, gap, *limits)
+            if search.is_new("summed", total, depth) and (found := _telescoped(search, goal, total)):
+                zero = make("sum", total.variable, ZERO, *limits)
+                name, *args = ("fold_congruent", total, zero) if said.op == "==" else ("sum_nonnegative", total)
+                line = termwise(search, Line(goal).have(*found), name, *args, by=lambda part: search.prove(part, 0))
+                line = search.have(line, make("==" if said.op == "==" else ">=", found[0].right, ZERO))
+                line = line and line.keep(h for h in line.goal.given if h is not hypothesis and total not in h.args)
+                if proof := search.finish(line, depth):
+                    return proof
+    return None
+
+
+def _telescoped(search: Search, goal: Goal, total: Term) -> tuple[Term, Proof] | None:
+    """That a sum is one without those differences, plus what is left of them at its ends."""
+    fold = Fold(search, goal, total)
+    context, p = fold.context, fold.poly
+    varying = (a for a in poly.atoms(p) if fold.i in a.free)  # An inner sum may bind the same index.
+    unknown = {a for a in varying if any(t.op in ("entry", "call") and fold.i in t.free for t in subterms(a))}
+    later = {a for a in unknown if context.normal(substitute(a, {fold.i: fold.i - 1})) in unknown}
+    ahead = term_of({m: c for m, c in p.items() if any(base in later for base, _ in m)})
+    rest = context.poly(fold.body - ahead + substitute(ahead, {fold.i: fold.i - 1})) if later else p
+    if not later or any(mentions(a, fold.i) and a in unknown for a in poly.atoms(rest) if _is_shifted(fold, a, later)):
+        return None
+    ends = substitute(ahead, {fold.i: fold.high}) - substitute(ahead, {fold.i: fold.low - num(1)})
+    equation = eq(fold.term, fold.of(term_of(rest)) + ends)
+    proof = smt.follows(search, search.use(Line(goal.showing(equation)), "telescope", fold.of(ahead)))
+    return (equation, proof) if proof else None
 
 
 def _is_shifted(fold: Fold, atom: Term, later: set[Term]) -> bool:
