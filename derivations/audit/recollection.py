@@ -80,7 +80,7 @@ class Recollection:
 
     def _promising(self) -> Iterator[Choice]:
         """Each is as small as it can be for the step to hold at some points."""
-        may_be_luck = self.shows.op != "==" and self.chooser.loose(()) >= 1
+        may_be_luck = self.shows.op != "==" and any(i.known.closeness > 0.6 for c in self.choices[:1] for i in c)
         if not self.choices or (self.holds(()) and not may_be_luck):
             return
         seen, unsure = set[frozenset[Instance]](), list[Choice]()

@@ -65,6 +65,8 @@ def _step(number: int, assertion: Assertion, document: Document) -> Step:
         return replace(step, problem=str(error))
     except (IllFormedError, RecursionError):
         return replace(step, problem="its parts do not fit together as a formula")
+    except Exception as error:  # A fault of the reader's own costs this step too, and not the document.
+        return replace(step, problem=f"the reader failed on it ({type(error).__name__}); please report that")
     claim = None if task.readings[1:] else task.readings[0].shown.shows  # to show, should its check be stopped
     return replace(step, task=task, claim=claim, conventions=conventions)
 

@@ -62,6 +62,12 @@ ELSEWHERE = r"\section{Analysis} "
             "",
             "2",
         ),
+        (
+            r"Let $h$ be convex. \[ h\left(\frac1n \sum_{i=1}^n u_i\right) \le \frac{1}{%s n} \sum_{i=1}^n h(u_i) \]",
+            "",
+            "2",
+        ),
+        (r"Let $h$ be concave, and $U$ random. \[ \mathbb{E}[h(U)] %s h(\mathbb{E}[U]) \]", r"\le", r"\ge"),
         (r"We have \[ 3 M + V = 3 M + %s \sigma, \] where we used that $V/2 = \sigma$.", "2", "4"),
         (
             r"Let $0 < \rho < 1$, and suppose that $a_{t+1} \le \rho a_t + b_t$ for all $t \ge 0$. Let $T \ge 1$."
@@ -74,6 +80,10 @@ ELSEWHERE = r"\section{Analysis} "
 def test_a_step_from_elsewhere_and_its_slip(last, source, right, wrong):
     assert last(source % right).verdict in HOLDING
     assert last(source % (wrong or 0)).verdict in (ALARMS if wrong else {"needs-fact", "open", *ALARMS})
+
+
+def test_the_letters_of_a_word_do_not_commute(last):
+    assert last(r"\[ 2 V(HT) = V(HT) + V(TH) \]").verdict not in HOLDING
 
 
 def test_a_premise_is_shown_with_its_place_and_its_values(last):

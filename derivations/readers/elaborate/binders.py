@@ -29,6 +29,7 @@ from derivations.readers.math.tree import (
 )
 from derivations.readers.prose.clauses import Clause, clauses
 from derivations.readers.prose.sets import condition
+from derivations.readers.tex.tokens import UnreadError
 from derivations.theory.readings import Meaning, Part
 
 _FOLDS = {r"\sum": "sum", r"\prod": "product"}
@@ -76,6 +77,8 @@ def quantified(at: Context, prefix: Node, body: Node) -> tuple[Context, list[Ter
 
 
 def _bind(at: Context, ranges: list[Range], conditions: list[Node]) -> tuple[Context, list[Term], list[Term]]:
+    if not ranges:
+        raise UnreadError("it is unclear what a union or an intersection runs over")
     variables, wheres = list[Term](), list[Term]()
     for name, low, high, members in ranges:
         if not low and _is_counted_off(at, name, members):

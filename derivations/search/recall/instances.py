@@ -14,6 +14,7 @@ from derivations.kernel.context import context_of
 from derivations.kernel.terms import BINDERS, INTEGER, OUTCOME, IllFormedError, Symbol, Term
 from derivations.rewriting import MIRRORED, is_alike
 from derivations.search.recall.features import Features, features, normal
+from derivations.search.recall.mixtures import mixtures
 from derivations.search.tactics.shapes import root_of
 from derivations.theory.readings import Known
 
@@ -93,6 +94,9 @@ def _range(binder: Term, variable: Term) -> Term:
 def instances(known: Known, targets: Targets, wanted: Features, operations: Container[Symbol]) -> list[Instance]:
     """Those that have the most in common with what is wanted."""
     found: dict[Term, tuple[float, Instance]] = {}
+    for formula, owed in mixtures(known, targets.sides) if known.weight else ():
+        said = known._replace(text=f"{known.text}, so that Jensen's inequality holds")
+        found[formula] = 99, Instance(said, formula, (), owed, features(operations, formula), share=1)
     for values in islice(_choices(known, targets), MOST_CHOICES):
         with suppress(IllFormedError, ArithmeticError):
             instance = _instance(known, values, targets, operations)
@@ -105,6 +109,8 @@ def instances(known: Known, targets: Targets, wanted: Features, operations: Cont
                 )
     ranked = sorted(found.values(), key=lambda pair: -pair[0])
     summed = [instance for _, instance in ranked if instance.is_summed]
+    if summed and any(_recurs(known.formula, variable) for variable in known.variables):
+        return summed[:1]  # one term of it would only seem to account for the ends of the sum
     best = (instance for score, instance in ranked if score >= ranked[0][0] - 1.6 and instance not in summed[1:])
     return list(islice(best, MOST_INSTANCES))
 
@@ -135,8 +141,8 @@ def _choices(known: Known, targets: Targets) -> Iterator[dict[Term, Term]]:
 
 
 def _recurs(formula: Term, variable: Term) -> bool:
-    symbols = [part.data for part in terms.subterms(formula) if part.op == "entry" and variable in part.free]
-    return len(set(symbols)) < len(symbols)
+    symbols = [part.data for part in terms.subterms(formula) if part.op in ("entry", "call") and variable in part.free]
+    return variable.sort == INTEGER and len(set(symbols)) < len(symbols)
 
 
 def _with_weight(formula: Term, weight: Term, values: dict[Term, Term], targets: Targets) -> Iterator[dict[Term, Term]]:

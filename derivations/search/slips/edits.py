@@ -58,7 +58,7 @@ def edits(whole: Term, sites: Sequence[Site]) -> Iterator[Edit]:
                 kind = Change.NAME if is_of_a_name else Change.SIGN if change is _sign else Change.SIZE
                 yield Edit(with_part(whole, site.path, new), old.strip(), whole_text.strip(), kind, *site.path[:1])
     yield from _lost_factors(whole, sites) if whole.op == "==" and terms.is_number(whole.left) else ()
-    if whole.op in _SIGNS and whole.free:
+    if whole.op in _SIGNS and any(isinstance(part.data, terms.Symbol) for part in terms.subterms(whole)):
         for op in ("<=", ">=") if whole.op == "==" else (MIRRORED[whole.op],):
             yield Edit(terms.make(op, *whole.args), _SIGNS[whole.op], _SIGNS[op], Change.RELATION)
 

@@ -90,6 +90,8 @@ class Points:
         if self.shows.op == "==" or not bounds or not self.possible:
             return []
         choices = dict.fromkeys([tuple(bounds), *((bound,) for bound in bounds[-_MOST_EXTREMES:])])
+        signs = [h for h in self.given if h.op == ">=" and h.right is terms.ZERO and h.left.op == "entry"]
+        choices |= dict.fromkeys([(*bounds, *signs)] * self.reading.has_premises)
         attained = ([_attained(h) if h in chosen else h for h in self.given] for chosen in choices)
         return [points for given in attained if (points := Points(self.reading, given)).possible]
 
@@ -216,7 +218,7 @@ def _attained(bound: Term) -> Term:
     if bound.op in ("forall", "implies"):
         return terms.rebuilt(bound, (bound.args[0], _attained(bound.args[1])))
     is_bound = bound.op in ("<=", ">=") and INTEGER not in (bound.left.sort, bound.right.sort)
-    return terms.eq(*bound.args) if is_bound and not any(side is terms.ZERO for side in bound.args) else bound
+    return terms.eq(*bound.args) if is_bound else bound
 
 
 def _forced(instance: Instance, point: Point) -> list[Term]:

@@ -79,6 +79,8 @@ def _is_telling(points: Points, edit: Edit, shows: Term) -> bool:
     if _idle_parts(edited) > _idle_parts(printed) or _copies_a_side(printed, edited):
         return False
     is_alike, is_hopeless = has_same_quantities(points.shows), points.failures == 1
+    if edit.change is Change.RELATION and points.reading.has_premises and points.shows.op != "==":
+        return is_hopeless and any(extreme.always(terms.eq(*relation.args)) for extreme in points.extremes)
     if edit.change is Change.RELATION:
         return is_alike and is_hopeless and (points.shows.op != "==" or points.reading.is_bare_algebra)
     if relation.op == "==" or edit.change is Change.NAME:
