@@ -23,6 +23,7 @@ from derivations.lemmas.solving import solve
 from derivations.lemmas.statements import Place
 from derivations.models import search
 from derivations.models.evaluation.findings import Finding, examine
+from derivations.models.evaluation.tables import tabulated
 from derivations.models.vocabulary.words import word_of
 from derivations.search.contradictions import contradiction_among
 from derivations.search.decide import in_a_special_case
@@ -141,7 +142,7 @@ def _on_small_models(claim: Claim, effort: float) -> Outcome | None:
         with suppress(RejectedError, OutOfReachError):
             small = written_out(claim, tuple((name, size) for name in dimensions))
             if finding := search.refute(small, effort, prover=partial(prove, effort=effort / SEARCH_EFFORT)):
-                return _refuted(finding)
+                return _refuted(small, finding)
     return None
 
 
@@ -179,12 +180,13 @@ def _on_models(claim: Claim, own: Models) -> tuple[Outcome | None, str]:
         with Place(own.file, own.line, {}).blamed():
             finding = examine(claim, model, prover=prove)
         if finding.status == "refuted":
-            return _refuted(finding), ""
+            return _refuted(claim, finding), ""
         remark += "" if finding.status == "holds" else f"; its model decides nothing: {finding.reason}"
     return None, remark
 
 
-def _refuted(finding: Finding) -> Outcome:
-    found = Counterexample(finding.values, finding.fails, finding.sides, finding.undefined)
+def _refuted(claim: Claim, finding: Finding) -> Outcome:
+    table = tabulated(claim, finding.model)
+    found = Counterexample(finding.values, finding.fails, finding.sides, finding.undefined, *table)
     reason, model = "it fails on an exact finite model", finding.model.describe()
     return Outcome(Step(verdict=Verdict.REFUTED, reason=reason, counterexample=found, model=model), hunted=True)

@@ -60,6 +60,8 @@ class Counterexample:
     fails: Term | None = None  # the one relation, of a chain, that is false there
     sides: tuple[str, str] | None = None  # the values of its two sides, with digits enough to tell them apart
     undefined: Term | None = None  # or else the part of the claim that has no value there
+    quantities: tuple[Term, ...] = ()  # the random ones, if they have few joint values
+    outcomes: tuple[tuple[str, ...], ...] = ()  # each is a probability, and then the values of the quantities
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -52,12 +52,19 @@ def point_details(found: Counterexample | None, label: str, decimals: Iterable[s
     if found is None:
         return
     yield Detail(label, ", ".join(f"{name} = {value}" if value else name for name, value in assignments(found)))
+    yield from (Detail("outcomes", line) for line in _table(found))
     if found.undefined is not None:
         yield Detail("undefined", show(found.undefined))
     elif found.fails is not None and found.sides is not None:
         for name, side, value in zip(("left", "right"), found.fails.args, found.sides, strict=True):
             text = show(side, decimals)
             yield Detail(name, value if text == value or len(text) > _LONGEST_SIDE else f"{text} = {value}")
+
+
+def _table(found: Counterexample) -> Iterator[str]:
+    rows = [("probability", *map(show, found.quantities)), *found.outcomes] if found.outcomes else []
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return (" | ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() for row in rows)
 
 
 def assignments(found: Counterexample) -> Iterator[tuple[str, str]]:

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import Any
 
-from derivations.audit.results import Result, Step, Verdict
-from derivations.kernel.terms import Term, subterms
+from derivations.audit.results import Counterexample, Result, Step, Verdict
+from derivations.kernel.terms import LEVELS, Term, is_number, subterms
 
 MOST_ENTRIES = 12  # of a sequence
 LONG_REPORT = 20  # results, past which the findings are also listed by themselves
@@ -67,7 +67,7 @@ def terms_of(result: Result) -> Iterator[Term]:
         yield from filter(None, (step.claim, step.stuck, step.chosen, *step.given))
     for part in result.parts:
         if found := part.counterexample:
-            yield from filter(None, (found.fails, found.undefined))
+            yield from filter(None, (found.fails, found.undefined, *found.quantities))
 
 
 def model_fields(result: Result, part: Result | Step) -> dict[str, str]:
@@ -76,8 +76,10 @@ def model_fields(result: Result, part: Result | Step) -> dict[str, str]:
         return {}
     used = {term.data.name for term in subterms(*terms_of(result)) if term.op in ("var", "entry", "call")}
     names = [name for name in part.model if name in used] or list(part.model)
-    values = part.counterexample.values if part.counterexample else {}
-    return {name: _field(part.model[name]) for name in names if name not in values}
+    found = part.counterexample or Counterexample({})
+    has_time = any(is_number(term.args[k]) for term in subterms(*terms_of(result)) for k in LEVELS.get(term.op, ()))
+    said = {*found.values, *(x.data.name for x in found.quantities if x.op == "call" and not has_time)}
+    return {name: _field(part.model[name]) for name in names if name not in said}
 
 
 def _field(value: Any) -> str:

@@ -85,7 +85,11 @@ def _counterexample(found: Counterexample | None) -> dict[str, Any]:
         for name, value in found.values.items()
     }
     left, right = found.sides or (None, None)
-    violation = {"relation": _text(found.fails), "left": left, "right": right, "undefined": _text(found.undefined)}
+    violation: dict[str, Any] = {"relation": _text(found.fails), "left": left, "right": right}
+    violation["undefined"] = _text(found.undefined)
+    if found.outcomes:
+        names = ["probability", *map(show, found.quantities)]
+        violation["outcomes"] = [dict(zip(names, row, strict=True)) for row in found.outcomes]
     return {"counterexample": witness, "violation": violation}
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from derivations.audit.results import Counterexample, Result, Step, Verdict
 from derivations.reports.digests import model_fields
-from derivations.reports.export.blocks import Block, Display, Erratum, Inline, Paragraph, Row, Strong
+from derivations.reports.export.blocks import Block, Display, Erratum, Inline, Paragraph, Row, Strong, series
 from derivations.reports.export.outline import Outline, as_sentence, at_every_outcome
 from derivations.reports.repairs import claim_in
 from derivations.reports.typesetting.formulas import Printer
@@ -54,6 +54,9 @@ def _counterexample(outline: Outline, part: Result | Step) -> Iterator[Block]:
     if found.values:
         yield Paragraph([*outline.point(found), "."])
     yield from (Paragraph([_name(outline, name), f": {value}"]) for name, value in fields.items())
+    for chance, *values in found.outcomes:
+        cells = ((outline.box(x), f" is {value}") for x, value in zip(found.quantities, values, strict=True))
+        yield Paragraph([f"With probability {chance}, ", *series(cells), "."])
     if found.undefined is not None:
         yield from outline.sentence("This has no value:", [outline.box(found.undefined)])
     elif found.fails is not None and found.sides:

@@ -35,6 +35,7 @@ class Outline:
     def statement(self) -> Iterator[Block]:
         result = self.result
         defined = [joined([self.box(n), attached(":= ", self.box(v))], Binds.RELATION) for n, v in result.definitions]
+        yield from self._random()
         yield from self.sentence("Write", defined)
         yield from self.sentence("Suppose that", self.boxes(result.given))
         if result.statement is not None:
@@ -42,6 +43,13 @@ class Outline:
                 yield Paragraph(["Then" if result.given else "It is stated that"])
             own = result.steps[0].equation if self.is_direct else None
             yield self.display(result.statement, result.equation or own, is_step=True)
+
+    def _random(self) -> Iterator[Block]:
+        """A formula does not show the outcome, so that nothing else tells these from constants."""
+        calls = (t for t in subterms(*terms_of(self.result)) if t.op == "call")
+        drawn = {t.data.name: t for t in calls if any(a.sort == OUTCOME for a in t.args)}
+        if heads := [[self.symbols.head(drawn[name])] for name in sorted(drawn)]:
+            yield Paragraph(["Here ", *series(heads), " are random." if heads[1:] else " is random."])
 
     def standing(self) -> Iterator[Block]:
         """Its verdict, and what that depends on."""
