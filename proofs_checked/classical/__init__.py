@@ -7,8 +7,11 @@ from proofs_checked.classical.bounded import (
     hoeffding_mgf,
     multiplicative_chernoff,
 )
-from proofs_checked.classical.learning import anytime_hoeffding, finite_class, margin_peeling, massart, occam
-from proofs_checked.classical.martingales import azuma, azuma_hoeffding, conditional_hoeffding_lemma, mcdiarmid
+from proofs_checked.classical.functions import efron_stein, mcdiarmid
+from proofs_checked.classical.information import donsker_varadhan, fano, gibbs, pinsker
+from proofs_checked.classical.learning import anytime_hoeffding, finite_class, margin_peeling, massart, occam, pac_bayes
+from proofs_checked.classical.martingales import azuma, azuma_hoeffding, conditional_hoeffding_lemma
+from proofs_checked.classical.moments import cantelli, expected_maximum, paley_zygmund
 from proofs_checked.classical.online import elliptical_potential, hedge
 from proofs_checked.classical.optimisation import (
     descent_lemma,
@@ -17,6 +20,7 @@ from proofs_checked.classical.optimisation import (
     projection,
     stochastic_gradient_descent,
 )
+from proofs_checked.classical.stopping import ville
 from proofs_checked.classical.tails import (
     chebyshev,
     gaussian_tail_lower,
@@ -33,13 +37,19 @@ __all__ = [
     "azuma_hoeffding",
     "bennett",
     "bernstein",
+    "cantelli",
     "chebyshev",
     "conditional_hoeffding_lemma",
     "descent_lemma",
+    "donsker_varadhan",
+    "efron_stein",
     "elliptical_potential",
+    "expected_maximum",
+    "fano",
     "finite_class",
     "gaussian_tail_lower",
     "gaussian_tail_upper",
+    "gibbs",
     "gradient_descent",
     "hedge",
     "hoeffding",
@@ -52,9 +62,13 @@ __all__ = [
     "multiplicative_chernoff",
     "occam",
     "online_gradient_descent",
+    "pac_bayes",
+    "paley_zygmund",
+    "pinsker",
     "projection",
     "stochastic_gradient_descent",
     "sub_exponential_tail",
     "sub_gaussian_maximum",
     "sub_gaussian_tail",
+    "ville",
 ]

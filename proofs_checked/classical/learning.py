@@ -3,6 +3,7 @@
 from sympy import Abs, Eq, Function, IndexedBase, Sum, exp, floor, log, oo, pi, sqrt, symbols
 
 from derivations.lemmas import (
+    KL,
     E,
     Exists,
     ForAll,
@@ -13,11 +14,14 @@ from derivations.lemmas import (
     Space,
     Sup,
     at,
+    markov,
     peeling,
     rule,
     union_bound,
 )
+from proofs_checked.classical import information
 from proofs_checked.classical.bounded import hoeffding_mean, hoeffding_mgf
+from proofs_checked.classical.information import donsker_varadhan
 from proofs_checked.classical.notation import N, X, a, b, delta, i, j, k, mu, n, t, theta
 from proofs_checked.classical.tails import sub_gaussian_maximum
 
@@ -98,6 +102,48 @@ _one = occam.step(
     P(risk[j] >= _empirical + _radius) <= delta * prior[j], given=j >= 1, by=[_small, _hoeffding_at(_radius)]
 )
 occam.qed(by=[_small, union_bound(_one)])
+
+classes, posterior = (j, 1, N), Random("Q")
+_divergence = KL(posterior[j], prior[j], classes)
+_masses = [
+    N >= 1,
+    ForAll(classes, (prior[j] > 0) & (posterior[j] >= 0)),
+    *(Eq(Sum(masses[j], classes), 1) for masses in (prior, posterior)),
+]
+_mixture, _level = Sum(prior[j] * exp(X[j]), classes), exp(t) / delta
+_holds = Sum(posterior[j] * X[j], classes) < _divergence + t + log(1 / delta)
+change_of_measure = Lemma(
+    "pac-bayes-general",
+    title="Exponential moments bound the average under any posterior Q, even one that is random",
+    given=[*_masses, delta > 0, ForAll(classes, E(exp(X[j])) <= exp(t))],
+    shows=P(_holds) >= 1 - delta,
+)
+_proof = change_of_measure
+_each = _proof.step(prior[j] * E(exp(X[j])) <= prior[j] * exp(t), given=[j >= 1, j <= N])
+_mean = (
+    _proof.chain(E(_mixture))
+    .eq(Sum(prior[j] * E(exp(X[j])), classes))
+    .le(Sum(prior[j] * exp(t), classes), by=_each)
+    .eq(exp(t))
+)
+_positive = _proof.step(_mixture > 0)
+_rare = _proof.step(P(_mixture >= _level) <= delta, by=[_mean, _positive, markov(_mixture, _level)])
+_logs = _proof.step(log(_mixture) < t + log(1 / delta), given=_mixture < _level, by=_positive)
+_change = donsker_varadhan({information.p[j]: posterior[j], information.q[j]: prior[j], information.f[j]: X[j]})
+_good = _proof.step(_holds, given=_mixture < _level, by=[_logs, _change])
+_proof.chain(P(_holds)).ge(P(_mixture < _level), by=_good).eq(1 - P(_mixture >= _level)).ge(1 - delta, by=_rare)
+
+_gap, _exponent = theta * (risk[j] - _empirical), theta**2 / (8 * n)
+pac_bayes = Lemma(
+    "pac-bayes",
+    title="Catoni's PAC-Bayes bound, for a posterior Q that may depend on the sample in any way",
+    given=[*_masses, *_learning(classes)],
+    shows=P(Sum(posterior[j] * _gap, classes) < _divergence + _exponent + log(1 / delta)) >= 1 - delta,
+)
+_centred = pac_bayes.step(Eq(Sum(E(loss(j, Z[i])), each), n * risk[j]), given=[j >= 1, j <= N])
+_hoeffding = hoeffding_mgf({X[i]: loss(j, Z[i]), a[i]: 0, b[i]: 1}, theta=-theta / n)
+_moment = pac_bayes.step(E(exp(_gap)) <= exp(_exponent), given=[j >= 1, j <= N], by=[_centred, _hoeffding])
+pac_bayes.qed(by=[_moment, change_of_measure({X[j]: _gap}, t=_exponent)])
 
 _radius, _error = sqrt(log(pi**2 * n**2 / (3 * delta)) / (2 * n)), Abs(Sum(X[i], each) / n - mu)
 anytime_hoeffding = Lemma(

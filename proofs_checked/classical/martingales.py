@@ -2,21 +2,15 @@
 
 from typing import Any
 
-from sympy import Abs, Eq, Function, Ne, Sum, exp, oo, symbols
+from sympy import Abs, Eq, Sum, exp, oo, symbols
 
 from derivations.lemmas import (
-    Citation,
     E,
     ForAll,
-    Independent,
-    Indicator,
     Known,
     Lemma,
-    Let,
     P,
     Random,
-    Space,
-    Sup,
     cases,
     chernoff,
     have,
@@ -98,7 +92,7 @@ def _doob_martingale(quantity: Any, least: Any) -> list[Any]:
     return [Eq(E(quantity, given=0), E(quantity)), Eq(E(quantity, given=n), quantity), ForAll(each, ranges)]
 
 
-def _tails(deviation: Any) -> list[Any]:
+def tails(deviation: Any) -> list[Any]:
     return [P(deviation >= t) <= exp(-2 * t**2 / squares), P(Abs(deviation) >= t) <= 2 * exp(-2 * t**2 / squares)]
 
 
@@ -106,38 +100,10 @@ doob_tail = Lemma(
     "doob-martingale-tail",
     title="A quantity is concentrated if each step of the filtration says little of it",
     given=[n >= 1, t >= 0, squares > 0, *_doob_martingale(X, A[i])],
-    shows=_tails(X - E(X)),
+    shows=tails(X - E(X)),
 )
 _fair = doob_tail.step([Known(_news(X), i), Eq(E(_news(X), given=i - 1), 0)], given=E(X) < oo, alone=True)
 _sum = doob_tail.step(Eq(Sum(_news(X), each), X - E(X)), by=rule("telescope", Sum(E(X, given=i), each)))
 _bounds = doob_tail.use(azuma_hoeffding({D[i]: _news(X)}), by=_fair)
-for _tail, _known in zip(doob_tail.shows, _tails(Sum(_news(X), each)), strict=True):
+for _tail, _known in zip(doob_tail.shows, tails(Sum(_news(X), each)), strict=True):
     doob_tail.chain(_tail.lhs).le(_known.lhs, by=_sum).le(_tail.rhs, by=_bounds)
-
-Points = Space("point")
-Z, (y, z) = Points.random("Z"), Points.elements("y z")
-f, coordinate = Function("f"), Function("coordinate")
-bounded_differences = [
-    n >= 1,
-    Independent(coordinate(Z, i), each),
-    ForAll(each, c[i] >= 0),
-    ForAll([y, z], Abs(f(y) - f(z)) <= Sum(c[i] * Indicator(Ne(coordinate(y, i), coordinate(z, i))), each)),
-]
-_floor = Let("L", Sup(s, s, where=Eq(E(Indicator(_news(f(Z)) < s), given=i - 1), 0)), of=i)
-
-doob_ranges = Citation(
-    "doob-martingale-ranges",
-    title="The Doob martingale of a function with bounded differences",
-    source="Mohri, Rostamizadeh and Talwalkar, Foundations of Machine Learning, 2nd ed., proof of Theorem D.8",
-    note="L(i) is the least value that the i-th difference can take, given the past.",
-    given=bounded_differences,
-    shows=_doob_martingale(f(Z), _floor(i)),
-)
-
-mcdiarmid = Lemma(
-    "mcdiarmid",
-    title="McDiarmid's inequality",
-    given=[*bounded_differences, t >= 0, squares > 0],
-    shows=_tails(f(Z) - E(f(Z))),
-)
-mcdiarmid.use(doob_tail({X: f(Z), A[i]: _floor(i)}), by=doob_ranges)

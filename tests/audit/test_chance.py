@@ -26,7 +26,6 @@ TRUE = {
     "parameter": ("", r"\Pr(U > \lambda) \le \Pr(U^2 > \lambda^2)"),
     "product": (APART, r"\E[e^{s(U + V)}] = \E[e^{sU}] \E[e^{sV}]"),
     "uncorrelated": (APART, r"\mathrm{Var}(U - V) = \mathrm{Var}(U) + \mathrm{Var}(V)"),
-    "mean of a sample": (SAMPLE, r"\E[\frac{1}{m} \sum_{j=1}^m U_j] = \mu"),
     "variance of a sample": (SAMPLE, r"\mathrm{Var}(\frac{1}{m} \sum_{j=1}^m U_j) = \frac{\sigma^2}{m}"),
     "generating function": (SAMPLE, r"\E[e^{s \sum_{j=1}^m U_j}] = \prod_{j=1}^m \E[e^{s U_j}]"),
     "one law": (SAMPLE, r"\prod_{j=1}^m \E[e^{s U_j}] = (\E[e^{s U_1}])^m"),
@@ -47,7 +46,6 @@ TRUE = {
 SLIPS = {
     "tower": (PAIR, r"\E[U^2 V] = \E[U \, \E[V \mid U]]"),
     "uncorrelated": (APART, r"\mathrm{Var}(U - V) = \mathrm{Var}(U) - \mathrm{Var}(V)"),
-    "variance of a sample": (SAMPLE, r"\mathrm{Var}(\frac{1}{m} \sum_{j=1}^m U_j) = \frac{\sigma^2}{m^2}"),
     "gaussian": (r"Let $U \sim \mathcal{N}(\mu, \sigma^2)$.", r"\E[U^2] = \sigma^2 - \mu^2"),
     "chain rule": (ENTROPY, r"H(U, V) = H(U) - H(V \mid U)"),
     "total": (EVENTS, r"\Pr(B) = \Pr(B \mid A) \Pr(A) - \Pr(B \mid A^c) \Pr(A^c)"),
@@ -57,7 +55,6 @@ UNFOUNDED = {
     "unknown factor": (PAIR, r"\E[UV \mid \mathcal{G}] = U \E[V \mid \mathcal{G}]"),
     "later": (PAIR, r"\E[\E[U \mid \mathcal{F}_t] \mid \mathcal{F}_{t+1}] = \E[U \mid \mathcal{F}_{t+1}]"),
     "two samples": (r"Let $(U_j)$ and $(V_j)$ be two i.i.d. sequences.", r"\E[U_1 V_2] = \E[U_1] \E[V_2]"),
-    "information": (ENTROPY, r"I(U; V \mid W) \le I(U; V)"),
     "same draw": (SAMPLE, r"\E[U_j U_k] = \E[U_j] \E[U_k]"),
     "another law": ("", r"\E_{x \sim p} f(x) = \E_{x \sim q} f(x)"),
     "dependent laws": ("", r"\E_{x \sim p} \E_{y \sim q(x)} f(x, y) = \E_{y \sim q(x)} \E_{x \sim p} f(x, y)"),

@@ -17,11 +17,16 @@ from proofs_checked import classical
 from proofs_checked.classical.learning import Z, gamma, h, j, loss, margin_loss, prior, risk, true_risk, z
 from proofs_checked.classical.notation import i
 from proofs_checked.classical.optimisation import f, g, t, v, w, y
+from proofs_checked.classical.stopping import M
 
 TEXTBOOK = [
     *("chebyshev", "sub-gaussian-tail", "sub-exponential-tail", "hoeffding-lemma", "hoeffding", "azuma", "mcdiarmid"),
     *("bennett", "bernstein", "multiplicative-chernoff", "sub-gaussian-maximum", "massart", "finite-class", "occam"),
     *("anytime-hoeffding", "margin-peeling", "gaussian-tail-upper", "gaussian-tail-lower"),
+]
+WITHOUT_A_BOUND = [
+    *("cantelli", "paley-zygmund", "expected-maximum", "efron-stein", "ville"),
+    *("gibbs", "donsker-varadhan", "pac-bayes", "pinsker", "fano"),
 ]
 RESULTS = {result.id: result for result in results_of(classical)}
 
@@ -32,8 +37,8 @@ def report(audited):
 
 
 def test_nothing_is_undecided(report):
-    assert {r.id: r.verdict for r in report.results if r.verdict != "proved"} == {"doob-martingale-ranges": "cited"}
-    assert set(TEXTBOOK) <= {result.id for result in report.results}
+    assert not {r.id: r.verdict for r in report.results if r.verdict != "proved"}
+    assert {*TEXTBOOK, *WITHOUT_A_BOUND} <= {result.id for result in report.results}
     assert report.exit_status(strict=True) == 0
 
 
@@ -50,8 +55,8 @@ def test_optimisation_and_online_learning(report, tmp_path):
     assert r"\lVert x_{t} \rVert_{V_{t}^{-1}}" in (tmp_path / "audit.tex").read_text("utf-8")
 
 
-def test_the_citations(report):
-    assert {r.id: r.rests_on for r in report.results if r.rests_on} == {"mcdiarmid": ("doob-martingale-ranges",)}
+def test_nothing_is_cited(report):
+    assert not {r.id: r.rests_on for r in report.results if r.rests_on}
 
 
 # No finite model can check a hypothesis on a whole series or on all margins, so the kernel does, in a special case.
@@ -66,6 +71,7 @@ SPECIAL_CASES = {
             {f(v): Norm(v) ** 2, Gradient(f(v)): 2 * v, w[t]: 0 * y, g[t]: 0 * y}, u=0 * y, y=0 * y, mu=2, T=1, G=1
         ),
     ),
+    "ville": ([], classical.ville({M[i]: 1}, t=2)),
     "margin-peeling": ([], classical.margin_peeling({true_risk(h): 0, margin_loss(h, gamma): gamma}, n=4, t=1, C=1)),
 }
 

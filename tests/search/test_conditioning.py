@@ -61,6 +61,11 @@ TRUE = {
     "generating function": ([sample, small], Eq(E(exp(t * Sum(X[i], each))), Product(E(exp(t * X[i])), each))),
     "subsequence": ([Independent(X[i], (i, 1, oo))], Independent(X[2 * i] ** 2, each)),
     "past": ([sample, k >= 1, k <= n], Independent(X[k], Generated(X[j], over=(j, 1, k - 1)))),
+    "hit by then": ([ForAll(each, Known(X[i], i))], Known(Exists(each, X[i] > t), n)),
+    "one more": (
+        [k >= 1],
+        Known(Generated(X[j], over=(j, 1, k)), Generated(Generated(X[j], over=(j, 1, k - 1)), X[k])),
+    ),
     "in turn": ([ForAll(each, Known(X[i], i) & Independent(X[i], i - 1))], sample),
     "two samples": (
         [Independent(Generated(X[i], over=each), Generated(Y[i], over=each)), n >= 2],

@@ -298,7 +298,8 @@ def _parts_known(s: Space, x: Term, level: Term) -> Term:
     if x.op == "implies" and not mentions(x.premise, s.w):
         return implies(x.premise, known(x.conclusion))
     if x.op not in BINDERS:
-        return all_of(*map(known, x.args))
+        fixed = (a for a in x.args if x.op == "and" and not mentions(a, s.w))
+        return implies(all_of(*fixed), all_of(*map(known, x.args)))
     v, scope = fresh(x.variable, x, level), BINDERS[x.op]
     inside = all_of(*(known(substitute(a, {x.variable: v})) for a in x.args[1:scope]))
     where = in_range(v, *x.args[2:]) if x.op in ("sum", "product") else TRUE

@@ -44,7 +44,8 @@ class Draws:
         levels = [part for part in self.parts if part.sort == ALGEBRA and part.op == "call" and len(part.args) == 1]
         for symbol in dict.fromkeys(a.data for a, b in permutations(levels, 2) if a.data == b.data):
             said = self.at.scope[symbol.name].meaning
-            if re.search("decreasing|reverse|backward", said) or not ("filtration" in said or symbol.name[-2:] == "F_"):
+            is_customary = symbol.name.rstrip("_").endswith("F")
+            if re.search("decreasing|reverse|backward", said) or not ("filtration" in said or is_customary):
                 continue
             s, t = terms.var("s"), terms.var("t")
             grows = terms.implies(s <= t, make("coarser", terms.call(symbol, s), terms.call(symbol, t)))

@@ -23,10 +23,12 @@ from derivations.kernel.terms import (
     is_number,
     make,
     mentions,
+    negation,
     substitute,
     subterms,
     variables,
 )
+from derivations.rewriting import replaced
 from derivations.search.engine import Search
 from derivations.search.probability.quantities import named_in, outcome_for
 from derivations.search.scripts import Moves, Script, scripted, using
@@ -74,6 +76,14 @@ def _known(goal: Goal, w: Term, x: Term, level: Term) -> Iterator[Moves]:
     for part, held in _parts_with(level, x) if level.op == "join" else ():
         if not any(t.op == "generated" for t in subterms(part)):
             yield partial(_known_in_part, w, x, part, level, held)
+        elif part.op == "generated" and _has_head(x, y := body_at(part, w)):
+            apart = [eq(a, b) for a, b in zip(x.args, y.args, strict=False) if a is not b and is_number(a)]
+            if len(apart) == 1 and not {apart[0], negation(apart[0])} & set(goal.given):
+                yield partial(_by_cases, apart[0])
+
+
+def _by_cases(condition: Term, script: Script) -> None:
+    script.apply("cases", condition)
 
 
 def _is_function_of(goal: Goal, x: Term, y: Term) -> bool:
@@ -124,7 +134,8 @@ def _independent(goal: Goal, w: Term, x: Term, level: Term) -> Iterator[Moves]:
     for h in goal.given:
         if h.op == "independent" and occurs(y := body_at(h, w), x):
             yield partial(_function_of, h, w, y, x, level)
-    if any(speaks_of_independence(h) and named_in(h) & named_in(x) for h in goal.given):
+    names = named_in(x).union(*(named_in(h.level) for h in goal.given if h.op == "known" and body_at(h, w) is x))
+    if any(speaks_of_independence(h) and named_in(h) & names for h in goal.given):
         yield as_apart
 
 
@@ -154,8 +165,16 @@ def _apart(goal: Goal, a: Term, b: Term) -> Iterator[Moves]:
     def unfolded(h: Term, script: Script) -> None:
         script.detach(conjuncts(script.fact("independent_as_apart", *h.args))[0])
 
+    def enlarged(left: Term, right: Term, script: Script) -> None:
+        script.have(make("apart", left, right))
+        script.fact("apart_coarser", left, right, a, b)
+
     for h in goal.given:
-        if h.op == "apart":
+        if h.op == "known" and not _has_time(h.level) and not named_in(h.body) & named_in(h.level):
+            left, right = (replaced(side, make("generated", *h.args[:2]), h.level) for side in (a, b))
+            if (left, right) != (a, b):
+                yield partial(enlarged, left, right)
+        elif h.op == "apart":
             yield partial(inside, h.left, h.right, None)
         elif h.op == "independent":
             yield partial(inside, make("generated", *h.args[:2]), h.level, partial(unfolded, h))
