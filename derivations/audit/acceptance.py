@@ -52,9 +52,10 @@ class Attempt:
     def points(self) -> Points:
         """Under the customs, as far as they leave a point."""
         points = Points(self.reading, [h for h in self.given if not _only_fixes_a_chance(h, self.shows)])
-        if not points.possible and not self.reading.is_plain:
+        customs = [premise.formula for premise in self.premises]
+        if not (points.also(*customs).possible or self.reading.is_plain or points.possible):
             points = Points(self.reading, bearing([self.shows], self.given))
-        return points.narrowed([premise.formula for premise in self.premises])
+        return points.narrowed(customs)
 
     @cached_property
     def following(self) -> Points:

@@ -29,7 +29,7 @@ EFFORTS = QUICK, THOROUGH
 class Recollection:
     def __init__(self, reading: Reading, store: Cache | None) -> None:
         self.reading, self.store, self.chooser = reading, store, Chooser(reading)
-        self.shows, self.attempt, self.holds = reading.claim.shows, cache(self._attempt), cache(self._holds)
+        self.shows, self.attempt = reading.claim.shows, cache(self._attempt)
 
     @cached_property
     def choices(self) -> list[Choice]:
@@ -53,12 +53,8 @@ class Recollection:
         )
         return Attempt(supposing, self.store)
 
-    def _holds(self, choice: Choice) -> bool | None:
-        """At some points. None if there are none."""
-        points = self.attempt(choice).points
-        if not points.possible or not points.is_evaluated:
-            return None
-        return not points.failures and not any(extreme.failures for extreme in points.extremes)
+    def holds(self, choice: Choice) -> bool | None:
+        return self.attempt(choice).points.seems_to_hold
 
     def accepted(self) -> tuple[Step, tuple[int, ...]] | None:
         """With the numbers of the steps that it leans on."""

@@ -70,9 +70,10 @@ class Chooser:
         return 0.5 * touched - self.loose(choice) - 0.3 * sum(f.weight for f in foreign) + own
 
     def choices(self, among: Sequence[Instance]) -> list[Choice]:
-        """The likeliest first. Each accounts for something, or leaves little unaccounted for."""
+        """The likeliest first. Each leaves little unaccounted for, though an inequality may drop a few terms."""
         ranked = self._ranked(among, MOST_PREMISES)
-        return [choice for choice in ranked if self.loose(choice) < max(self.loose(()), LOOSEST)]
+        most = LOOSEST if self.reading.claim.shows.op == "==" else min(max(self.loose(()), LOOSEST), 2 * LOOSEST)
+        return [choice for choice in ranked if self.loose(choice) < most]
 
     def _ranked(self, among: Sequence[Instance], most: int) -> list[Choice]:
         found, beam = list[Choice](), [Choice(())]

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, islice
 from random import Random
 
 from derivations.kernel import terms
@@ -83,27 +84,36 @@ class Points:
 
     @cached_property
     def extremes(self) -> list[Points]:
+        return list(self.attaining())
+
+    def attaining(self) -> Iterator[Points]:
         """Where the bounds that an inequality rests on are attained: all of them, or one of the last few."""
         own = unknowns(self.shows).symbols
         bounds = [h for h in self.given if _attained(h) is not h and len(unknowns(h).symbols) > 1]
         bounds = [h for h in bounds if unknowns(h).symbols & own]
         if self.shows.op == "==" or not bounds or not self.possible:
-            return []
+            return
         choices = dict.fromkeys([tuple(bounds), *((bound,) for bound in bounds[-_MOST_EXTREMES:])])
         signs = [h for h in self.given if h.op == ">=" and h.right is terms.ZERO and h.left.op == "entry"]
         choices |= dict.fromkeys([(*bounds, *signs)] * self.reading.has_premises)
-        attained = ([_attained(h) if h in chosen else h for h in self.given] for chosen in choices)
-        return [points for given in attained if (points := Points(self.reading, given)).possible]
+        for chosen in choices:
+            given = tuple(_attained(h) if h in chosen else h for h in self.given)
+            if (points := self._narrower.setdefault(given, Points(self.reading, given))).possible:
+                yield points
 
     @cached_property
     def possible(self) -> World | None:
         return self._world(_SIZES[0])
 
+    def worlds(self) -> Iterator[World]:
+        """The second is made only if it is asked for."""
+        if first := self.possible:
+            yield first
+            yield from filter(None, [self._larger] if first.instance.counts or first.instance.has_sets else [])
+
     @cached_property
-    def worlds(self) -> list[World]:
-        first = self.possible
-        has_sizes = first and (first.instance.counts or first.instance.has_sets)
-        return [world for world in (first, self._world(_SIZES[1]) if has_sizes else None) if world]
+    def _larger(self) -> World | None:
+        return self._world(_SIZES[1])
 
     def _world(self, size: int) -> World | None:
         with suppress(ArithmeticError, IllFormedError), precision(BITS):
@@ -155,7 +165,7 @@ class Points:
 
     def truths(self, formula: Term) -> Iterator[bool | None]:
         """At each point, and None where it has no value."""
-        for world in self.worlds:
+        for world in self.worlds():
             try:
                 test = tester(_roughly(world.instance.of(formula)))
             except (ArithmeticError, IllFormedError):
@@ -177,8 +187,15 @@ class Points:
         return holds
 
     @cached_property
-    def is_evaluated(self) -> bool:
-        return any(truth is not None for truth in self.truths(self.shows))
+    def seems_to_hold(self) -> bool | None:
+        """At these points, and at the first of their extremes. None if it has no value at any."""
+        truths = set[bool | None]()
+        for points in chain([self], islice(self.attaining(), 1)):
+            for truth in points.truths(self.shows):
+                if truth is False:
+                    return False
+                truths.add(truth)
+        return True in truths or None
 
     @cached_property
     def failures(self) -> float:
@@ -188,7 +205,7 @@ class Points:
 
     def confirmed(self) -> Witness | None:
         """An exact point at which the kernel finds that the hypotheses hold and the step is false."""
-        for world in self.worlds:
+        for world in self.worlds():
             instance, given, solver, points = world.instance, world.given, world.solver, world.points
             small = instance.of(self.shows)
             claim = Claim((*given, *instance.distinct(terms.all_of(small, *given).free)), small)

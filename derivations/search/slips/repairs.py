@@ -80,7 +80,12 @@ def _is_telling(points: Points, edit: Edit, shows: Term) -> bool:
         return False
     is_alike, is_hopeless = has_same_quantities(points.shows), points.failures == 1
     if edit.change is Change.RELATION and points.reading.has_premises and points.shows.op != "==":
-        return is_hopeless and any(extreme.always(terms.eq(*relation.args)) for extreme in points.extremes)
+        is_of_names = all(isinstance(side.data, terms.Symbol) for side in relation.args)  # it may be one half of a tie
+        return (
+            is_hopeless
+            and not is_of_names
+            and any(extreme.always(terms.eq(*relation.args)) for extreme in points.extremes)
+        )
     if edit.change is Change.RELATION:
         return is_alike and is_hopeless and (points.shows.op != "==" or points.reading.is_bare_algebra)
     if relation.op == "==" or edit.change is Change.NAME:
