@@ -20,7 +20,7 @@ def check(
     """Audit lemmas, files, collections or single results of them; with no target, every installed paper.
 
     `timeout` is in seconds, for one step: by default $DERIVATIONS_TIMEOUT, or 10.
-    `budget` is for one document: by default $DERIVATIONS_BUDGET, or 100.
+    `budget` is for one document: by default $DERIVATIONS_BUDGET, or 300.
     Raises `InputError` for a target that cannot be read.
     """
     with Runner(timeout, jobs, cache, budget=budget) as runner:
