@@ -51,6 +51,8 @@ def _worded(condition: Term) -> str:
         inner = inner.args[1]
     if inner.op == "converges":
         return "its " + _EXISTENCE.get(inner.argument.op, "limits exist")
+    if any(part.op == "dimension" for part in inner.args):
+        return f"there are {show(inner.left)} coordinates" if inner.op == "==" else "its coordinates exist"
     text = f"{show(inner.args[0])} is an integer" if inner.op == "integer" else show(inner)
     return (
         text if len(text) <= _LONGEST_SHOWN and inner is condition and not inner.has_binder else "its terms are defined"

@@ -258,7 +258,7 @@ def in_coordinates(term: Term) -> Term:
     within = in_range(i, ONE, size(d))
 
     def picked(array: Term) -> Term:
-        return entry_of(array, i, None if is_column(array) else j)
+        return ONE if array.op == "ones" else entry_of(array, i, None if is_column(array) else j)
 
     def total(body: Term) -> Term:
         return _over(d, i, body if is_column(a) else _over(columns(a), j, body))

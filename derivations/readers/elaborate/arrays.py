@@ -10,8 +10,9 @@ from dataclasses import replace
 
 from derivations.kernel import terms
 from derivations.kernel.terms import Term
+from derivations.printing import show
 from derivations.readers.elaborate.context import Context, Value
-from derivations.readers.elaborate.marks import meaning, shown_as
+from derivations.readers.elaborate.marks import meaning, shown, shown_as
 from derivations.readers.elaborate.operators import Operation, stem
 from derivations.readers.elaborate.sorts import Shape
 from derivations.readers.elaborate.uses import unprimed
@@ -78,7 +79,7 @@ def power(at: Context, base: Value, exponent: Term) -> Value:
 
 
 def named(at: Context, name: Node) -> Value | None:
-    """The identity, the vector of ones, a name whose prime is a transpose, or a coordinate."""
+    """The identity, the vector of ones, or a name whose prime is a transpose."""
     sorts = at.sorts
     if name.key in at.bound:
         return None
@@ -87,16 +88,29 @@ def named(at: Context, name: Node) -> Value | None:
         return Value(shown_as(applied(Operation.IDENTITY), terms.var(name.text)), Shape.MATRIX) if is_alone else None
     if name.text == "bf1" and sorts.around.has_array_notation | sorts.has_matrices:
         return Value(shown_as(applied(Operation.ONES), terms.ONE), Shape.COLUMN)
-    if sorts.is_transposed(name):
-        return transposed(at.value(unprimed(name)))
-    if (length := sorts.coordinates.get(name.key)) and len(name.parts) == 1:
-        fixed = replace(at, is_editable=False)
-        whole = fixed.term(Node(Kind.NAME, name.text))
-        at.notes.remarks[f"the {name} are the coordinates of {name.text}"] = None
-        count = terms.eq(meaning(fixed.term(length)), applied(Operation.DIMENSION, meaning(whole)))
-        at.notes.domain += [count] * (at.is_editable and count not in at.notes.domain)
-        return Value(applied(Operation.COORDINATE, whole, at.term(name.parts[0])))
-    return None
+    return transposed(at.value(unprimed(name))) if sorts.is_transposed(name) else None
+
+
+def entry(at: Context, node: Node) -> Value | None:
+    """A coordinate, with the premise that there are as many as its sum has terms."""
+    if not (found := at.sorts.entries.of(node)) or node.key in at.bound:
+        return None
+    fixed = replace(at, is_editable=False)
+    whole = fixed.value(found.whole)
+    column = transposed(whole) if whole.shape is Shape.ROW else whole
+    for length, side in zip(found.lengths, (column, transposed(column)), strict=False):
+        if length and node in at.sorts.entries.nodes:
+            count = terms.eq(meaning(fixed.term(length)), applied(Operation.DIMENSION, meaning(side.term)))
+            at.notes.domain += [count] * (count not in at.notes.domain)
+    at.notes.remarks[f"{node} is an entry of {show(shown(whole.term))}"] = None
+    return Value(applied(Operation.COORDINATE, column.term, *map(at.term, found.places)))
+
+
+def component(at: Context, base: Value, script: Node) -> Value:
+    """`(Ax)_i` is a coordinate in a step that has others."""
+    if at.sorts.entries and base.shape is Shape.COLUMN and script.kind is Kind.NAME:
+        return Value(applied(Operation.COORDINATE, base.term, at.term(script)))
+    return Value(at.operation("component", base.term, at.term(script)))
 
 
 def called(at: Context, call: Node) -> Value | None:

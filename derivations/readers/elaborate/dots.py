@@ -10,6 +10,7 @@ from derivations.kernel import polynomials as poly
 from derivations.kernel import terms
 from derivations.kernel.context import context_of
 from derivations.kernel.terms import INFINITY, INTEGER, ONE, ZERO, IllFormedError, Term, num
+from derivations.readers.math.tree import DOTS, Kind, Node
 from derivations.rewriting import with_rationals
 
 _Change = tuple[Term, Term]  # a part of one term, and what stands there in another
@@ -29,12 +30,33 @@ def filled_in(op: str, before: Sequence[Term], after: Sequence[Term]) -> Term | 
     """The sum or product of all the terms, those that the dots leave out among them."""
     if not before or (op == "product" and not after):
         return None
+    if op == "sum" and _are_added_and_subtracted(before, after):
+        return terms.add([*before, *after])
     index = terms.fresh(terms.var("j", INTEGER), *before, *after)
     with suppress(ArithmeticError, IllFormedError):
         if run := max(_runs(index, before, after), key=lambda run: run.written, default=None):
             whole = terms.make(op, run.variable, run.term, run.first, run.last)
             return terms.make("add" if op == "sum" else "mul", *before[: -run.written], whole, *after[1:])
     return None
+
+
+def set_apart(total: Node) -> Node:
+    r"""With dots that lack their sign as a term of their own, as in `a + b \dots - z`."""
+
+    def split(term: Node) -> tuple[Node, ...]:
+        body = term.parts[0] if term.kind is Kind.SIGNED else term
+        if body.kind is not Kind.PRODUCT or body.parts[1:] != (DOTS,):
+            return (term,)
+        return (body.parts[0] if body is term else term.with_parts(body.parts[:1])), DOTS
+
+    return total.with_parts([*(part for term in total.parts[:-1] for part in split(term)), total.parts[-1]])
+
+
+def _are_added_and_subtracted(before: Sequence[Term], after: Sequence[Term]) -> bool:
+    r"""As in `a - v_0 + v_0 - v_1 + v_1 \dots - z`, where the dots stand for more such pairs."""
+    signs, bodies = zip(*map(_signed, (*before[-4:], *after)), strict=True)
+    is_paired = len(before) > 4 and len(after) == 1 and bodies[0] is bodies[1] is not bodies[2] is bodies[3]
+    return is_paired and signs == (-1, 1, -1, 1, -1)
 
 
 def _runs(index: Term, before: Sequence[Term], after: Sequence[Term]) -> Iterator[Run]:

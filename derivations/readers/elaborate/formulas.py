@@ -14,7 +14,7 @@ from derivations.readers.elaborate import arrays, binders, calculus, chance, dot
 from derivations.readers.elaborate.conditions import complemented, is_event
 from derivations.readers.elaborate.context import Context, Value
 from derivations.readers.elaborate.marks import as_printed, is_known_by_its_print, meaning, shown_as
-from derivations.readers.elaborate.operators import Operator, is_transpose, operator_of
+from derivations.readers.elaborate.operators import OPERATIONS, Operator, is_transpose, operator_of
 from derivations.readers.elaborate.sorts import Shape, kind_of
 from derivations.readers.math.names import label
 from derivations.readers.math.notation import COMPARISONS, FUNCTIONS
@@ -43,7 +43,7 @@ _ROUNDING = {r"\lceil \rceil": "ceiling", r"\lfloor \rfloor": "floor"}
 
 class Elaborator(Context):
     def value(self, node: Node) -> Value:
-        value = self._value(node)
+        value = arrays.entry(self, node) or self._value(node)
         if meaning(value.term).size > LARGEST_TERM:
             raise UnreadError(f"a formula may have at most {LARGEST_TERM:,} parts once definitions are written out")
         if node.tokens and is_known_by_its_print(value.term):
@@ -120,6 +120,7 @@ class Elaborator(Context):
 
     def without_dots(self, node: Node) -> Value | None:
         is_sum, fixed = node.kind is Kind.SUM, replace(self, is_editable=False)
+        node = dots.set_apart(node) if is_sum else node
         parts = summands(node) if is_sum else node.parts
         if parts.count(DOTS) != 1:
             return None
@@ -133,6 +134,8 @@ class Elaborator(Context):
             return None
         if not (filled := dots.filled_in("sum" if is_sum else "product", written[:place], written[place:])):
             return None
+        if any(part.data in OPERATIONS for part in terms.subterms(filled)):
+            return Value(shown_as(filled, terms.var(f"({node})", opaque=True)), _widest(values))
         self.notes.remarks[f"{node} is {show(meaning(filled))}"] = None
         return Value(filled, _widest(values))
 
@@ -230,7 +233,7 @@ class Elaborator(Context):
             return Value(make("if", self.formula(script), 1, 0))
         if script.is_a(Kind.RELATION, "=") and base.is_a(Kind.BRACKET, "[ ]"):
             return calculus.evaluated(self, script, BLANK, base)
-        return Value(self.operation("component", self.term(base), self.term(script)))
+        return arrays.component(self, self.value(base), script)
 
     def applied(self, head: Node, operand: Node) -> Value:
         name, fixed = core(head), replace(self, is_editable=False)

@@ -215,9 +215,10 @@ class Shapes:
                 labels = [self.number(label, counters) for label in args[2:]]
                 return drafted(NUMBER, _inner, operand(0, frame), operand(1, frame), *labels)
             case Operation.COORDINATE:
-                return drafted(NUMBER, forms.entry_of, operand(0, column), self.number(args[1], counters))
+                self.is_finite, places = True, [self.number(place, counters) for place in args[1:]]
+                return drafted(NUMBER, forms.entry_of, operand(0, None if places[1:] else column), *places)
             case Operation.DIMENSION:
-                return drafted(NUMBER, lambda x: forms.size(forms.rows(x)), operand(0, column))
+                return drafted(NUMBER, lambda x: forms.size(forms.rows(x)), operand(0))
             case Operation.WEIGHTED_NORM:
                 return drafted(
                     NUMBER, lambda *both: make("weighted_norm", *both), operand(0, column), operand(1, square)

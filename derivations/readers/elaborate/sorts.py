@@ -8,6 +8,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 from derivations.readers.elaborate.conditions import informed_by, is_algebra, is_average, split
+from derivations.readers.elaborate.entries import Entries
 from derivations.readers.elaborate.operators import Operator, operator_of, stem
 from derivations.readers.elaborate.uses import Uses, quantities, unprimed
 from derivations.readers.elaborate.variation import Variation
@@ -63,20 +64,8 @@ class Sorts:
         return document.speaks_of_euclid or self.around.has_inner_products or is_primed
 
     @cached_property
-    def coordinates(self) -> dict[str, Node]:
-        """The families `x_i` that are summed from 1 to some n beside a vector `x`, each with that n."""
-        found, vectors = (
-            dict[str, Node](),
-            {name.key for name in names_in(self.trees[0]) if name.key in self.here.arrays},
-        )
-        for total in (
-            node for node in walk(self.trees[0]) if node.kind is Kind.APPLIED and node.parts[0].text == r"\sum"
-        ):
-            below, above = total.parts[0].parts
-            if below.is_a(Kind.RELATION, "=") and below.parts[1] == number(1) and above.kind is Kind.NAME:
-                entries = (name for name in names_in(total.parts[1]) if name.parts == below.parts[:1])
-                found |= {n.key: above for n in entries if n.text in vectors and n.key not in self.here.arrays}
-        return found
+    def entries(self) -> Entries:
+        return Entries(self.trees[0], lambda name: self._shape(name) is not Shape.NUMBER)
 
     def is_transposed(self, name: Node) -> bool:
         """Whether its prime is a transpose, as is the habit of some authors."""
@@ -84,11 +73,12 @@ class Sorts:
         return is_habit and name.text.endswith("'") and self.shape(unprimed(name)) is not Shape.NUMBER
 
     def shape(self, name: Node) -> Shape:
+        return Shape.NUMBER if self.entries.of(name) else Shape.ROW if name in self.entries.rows else self._shape(name)
+
+    def _shape(self, name: Node) -> Shape:
         key, binding = name.key, self.scope[name.key]
         is_capital = re.sub("^(bf|bb|cal|scr)", "", stem(name))[:1].isupper()
         array = Shape.MATRIX if binding.sort == "matrix" or (is_capital and binding.sort != "vector") else Shape.COLUMN
-        if key in self.coordinates:
-            return Shape.NUMBER
         if binding.is_pinned or binding.sort in ("real", "integer"):
             return array if binding.sort in ("vector", "matrix") else Shape.NUMBER
         if key in self.here.numbers and key not in self.here.arrays and not name.text.startswith("bf"):
@@ -104,7 +94,7 @@ class Sorts:
 
     def is_surely_a_number(self, name: Node) -> bool:
         is_used_so = name.key in self.around.numbers or name.key in self.document.numbers or name.key in self.indices
-        return is_used_so or self.scope.is_known(name.key)
+        return is_used_so or self.scope.is_known(name.key) or bool(self.entries.of(name))
 
     def is_set(self, name: Node) -> bool:
         is_used_so = name.key in self.around.sets or name.key in self.document.sets - self.around.numbers

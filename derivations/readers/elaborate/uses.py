@@ -46,14 +46,14 @@ class Uses:
         for _ in range(3):
             for parts in alike:
                 if any(map(self.is_array, parts)):
-                    self.arrays.update(key for part in parts for key in _carriers(part) if key not in self.numbers)
+                    self.arrays.update(key for part in parts for key in _carried_keys(part) if key not in self.numbers)
 
     def _note(self, node: Node) -> None:
         parts = node.parts
         self._note_notation(node)
-        if of_arrays := _array_operands(node):
+        if of_arrays := array_operands(node):
             self.has_array_notation = True
-            self.arrays.update(key for operand in of_arrays for key in _carriers(operand))
+            self.arrays.update(key for operand in of_arrays for key in _carried_keys(operand))
         elif node.kind is Kind.POWER:
             is_order = parts[1].is_a(Kind.BRACKET, "( )") and parts[1].parts[0].kind in (Kind.NAME, Kind.NUMBER)
             if parts[0].kind is Kind.NAME and (is_order or parts[1] in (number(0), number(1))):
@@ -130,7 +130,7 @@ def _is_small(node: Node) -> bool:
     return not names or re.sub("^(bf|bb|cal|scr)", "", stem(names[0]))[:1].islower()
 
 
-def _array_operands(node: Node) -> tuple[Node, ...]:
+def array_operands(node: Node) -> tuple[Node, ...]:
     if node.is_a(Kind.BRACKET, *_OF_ARRAYS):
         return arguments(node.parts[0])
     if node.kind is Kind.POWER and is_transpose(node.parts[1]):
@@ -155,22 +155,25 @@ def _may_be_transposed(factor: Node) -> bool:
     return is_transpose(script) or (script.is_a(Kind.NAME, "T") and not is_a_rate)
 
 
-def _carriers(node: Node) -> Iterator[str]:
-    """The names that must be arrays if this is one: the last factor of each term, and the capitals before it."""
+def carriers(node: Node) -> Iterator[Node]:
+    """What must be arrays if this is one: the last factor of each term, and the capitals before it."""
+    yield node
     match node.kind:
-        case Kind.NAME:
-            yield node.key
         case Kind.SUM | Kind.SIGNED:
-            yield from (key for part in node.parts for key in _carriers(part))
+            yield from (inner for part in node.parts for inner in carriers(part))
         case Kind.BRACKET if node.text in ("( )", "[ ]", "{ }"):
-            yield from _carriers(node.parts[0])
+            yield from carriers(node.parts[0])
         case Kind.FRACTION | Kind.CALL | Kind.POWER | Kind.MARKED | Kind.GIVEN:
-            yield from _carriers(node.parts[0])
+            yield from carriers(node.parts[0])
         case Kind.APPLIED if node.parts[0].text == r"\sum" or operator_of(node.parts[0]) is Operator.EXPECTATION:
-            yield from _carriers(node.parts[1])
+            yield from carriers(node.parts[1])
         case Kind.PRODUCT:
             capitals = [part for part in node.parts[:-1] if core(part).kind is Kind.NAME and not _is_small(part)]
-            yield from (key for part in (*capitals, node.parts[-1]) for key in _carriers(part))
+            yield from (inner for part in (*capitals, node.parts[-1]) for inner in carriers(part))
+
+
+def _carried_keys(node: Node) -> Iterator[str]:
+    return (part.key for part in carriers(node) if part.kind is Kind.NAME)
 
 
 def _operands(node: Node) -> Iterator[str]:

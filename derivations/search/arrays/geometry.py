@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial, reduce
 
 from derivations.kernel import polynomials as poly
-from derivations.kernel.arrays.forms import NORMS, inner, norm
+from derivations.kernel.arrays.forms import NORMS, inner, norm, transpose
 from derivations.kernel.arrays.words import array_of, order
 from derivations.kernel.claims import Goal
 from derivations.kernel.context import context_of
@@ -160,12 +160,14 @@ def _by_z3(search: Search, line: Line, depth: int) -> Proof | None:
 
 
 def _in_coordinates(goal: Goal, written: Sequence[Term]) -> Iterator[Use]:
-    """Where the goal itself has a coordinate, or the vector of ones beside a sum."""
-    parts = list(subterms(goal.shows, *bearing(goal)))
-    if any(t.op == "basis" for t in parts):
-        for t in written:
+    """Where the goal itself has a coordinate."""
+    if any(t.op == "basis" for t in subterms(goal.shows, *bearing(goal))):
+        for t in dict.fromkeys([*written, *(t for t in _found(goal) if any(a.op == "ones" for a in t.args))]):
             if t.op in ("trace", "p_norm", "max_norm", "basis") or (t.op == "inner" and t.left.op != "basis"):
                 yield "in_coordinates", (t,)
+            if t.op == "inner" and t.right.op == "times" and t.right.right.op != "basis":
+                x, (a, y) = t.left, t.right.args
+                yield "in_coordinates", (inner(transpose(a) * x, y) if x.op == "basis" else inner(a, x * transpose(y)),)
             elif t.op == "norm":
                 yield from [("in_coordinates", (inner(*t.args * 2),)), ("polarised", (t**2,))]
 
