@@ -5,12 +5,13 @@ from __future__ import annotations
 from dataclasses import replace
 
 from derivations.audit.acceptance import Attempt
-from derivations.audit.certificates import settle, suggestion
+from derivations.audit.certificates import settle, step_of, suggestion
 from derivations.audit.results import Counterexample, Step, Verdict
 from derivations.kernel import terms
 from derivations.kernel.claims import Claim
 from derivations.kernel.counterexamples import is_opaque
 from derivations.kernel.terms import INTEGER
+from derivations.search.decide import in_a_special_case
 from derivations.search.points import samples
 from derivations.search.provisos import QUICK, THOROUGH
 from derivations.search.slips.bearing import bearing
@@ -26,6 +27,8 @@ def alarm(attempt: Attempt, points: Points) -> Step | None:
     reading = attempt.reading
     if reading.aside or (points.failures and any(points.always(other.formula) for other in reading.alternatives)):
         return None
+    if reading.has_any_arrays and (step := _refuted_by_arrays(attempt, points)):
+        return step
     return _refuted(attempt, _respecting(attempt, points)) if reading.is_plain else _suspected(attempt, points)
 
 
@@ -78,6 +81,25 @@ def _refuted(attempt: Attempt, points: Points) -> Step | None:
     if not point or point.undefined:
         return None
     advice = (_repair(attempt, points) if points.failures else None) or suggestion(reading.claim, attempt.cache)
+    return replace(attempt.step(Verdict.REFUTED, "it fails at this point"), counterexample=point, suggestion=advice)
+
+
+def _refuted_by_arrays(attempt: Attempt, points: Points) -> Step | None:
+    """All their sides are of one size, which any declaration allows."""
+    reading = attempt.reading
+    said = [*attempt.given, *(premise.formula for premise in attempt.premises), *reading.doubts, *reading.elsewhere]
+    said += [formula for _, formula in reading.earlier if formula.has_array]
+    free = terms.all_of(attempt.shows, *said).free
+    said += [v > 0 for v in terms.ordered(free) if v.data in reading.positive and terms.is_number(v)]
+    plain = {v: terms.var(v.data.name, v.sort) for v in attempt.shows.free if terms.is_array(v)}
+    given = (terms.substitute(formula, plain) for formula in said if formula is not attempt.shows)
+    claim = Claim(terms.conjuncts(*given), terms.substitute(attempt.shows, plain))
+    if not (decision := in_a_special_case(claim, is_square=True)):
+        return None
+    point, sides = step_of(claim, decision).counterexample, {side for v in plain for side in v.sort.parts}
+    assert point
+    point = replace(point, values={name: value for name, value in point.values.items() if name not in sides})
+    advice = _repair(attempt, points) if points.failures else None
     return replace(attempt.step(Verdict.REFUTED, "it fails at this point"), counterexample=point, suggestion=advice)
 
 

@@ -85,9 +85,9 @@ def replayed(claim: Claim, certificate: Certificate) -> Decision:
 
 
 @precision()
-def in_a_special_case(claim: Claim) -> Decision | None:
+def in_a_special_case(claim: Claim, is_square: bool = False) -> Decision | None:
     """A refutation of a claim on arrays or functions."""
-    refutation = special_cases.refutation(claim)
+    refutation = special_cases.refutation(claim, is_square)
     return _refuted(claim, refutation) if refutation else None
 
 

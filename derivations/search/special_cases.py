@@ -31,13 +31,14 @@ _EFFORT = 0.1
 _ENTRY = re.compile(r"(?P<name>.+?)(\[(?P<row>\d+)(, (?P<column>\d+))?\])?(?P<place>\(.*\))?")
 
 
-def refutation(claim: Claim) -> Refutation | None:
-    """In the smallest case that is found to have one."""
+def refutation(claim: Claim, is_square: bool = False) -> Refutation | None:
+    """In the smallest case that is found to have one. With `is_square`, all dimensions have one size."""
     parts = list(subterms(claim.shows, *claim.given))
     if any(t.sort == OUTCOME or (isinstance(t.data, Symbol) and t.data.opaque) for t in parts):
         return None
     hunts = []
-    for case, small in islice(_cases(unquantified(claim)), MOST_CASES):
+    cases = (pair for pair in _cases(unquantified(claim)) if not is_square or len({*dict(pair[0].sizes).values()}) < 2)
+    for case, small in islice(cases, MOST_CASES):
         hunts.append((case, hunt := _hunt(claim, case, unquantified(small))))
         if found := hunt.run(QUICK):
             return found

@@ -17,7 +17,7 @@ from derivations.readers.elaborate.operators import Operation, stem
 from derivations.readers.elaborate.sorts import Shape
 from derivations.readers.elaborate.uses import unprimed
 from derivations.readers.math.names import label
-from derivations.readers.math.tree import BLANK, DOTS, INFINITY, Kind, Node, arguments, core, items, number
+from derivations.readers.math.tree import BLANK, DOTS, INFINITY, Kind, Node, arguments, core, items, names_in, number
 from derivations.readers.prose.matrices import NO_NEGATIVE_ENTRY
 from derivations.theory.readings import Meaning
 
@@ -100,10 +100,14 @@ def entry(at: Context, node: Node) -> Value | None:
     column = transposed(whole) if whole.shape is Shape.ROW else whole
     for length, side in zip(found.lengths, (column, transposed(column)), strict=False):
         if length and node in at.sorts.entries.nodes:
-            count = terms.eq(meaning(fixed.term(length)), applied(Operation.DIMENSION, meaning(side.term)))
-            at.notes.domain += [count] * (count not in at.notes.domain)
+            _note_rows(at, length, side.term)
     at.notes.remarks[f"{node} is an entry of {show(shown(whole.term))}"] = None
     return Value(applied(Operation.COORDINATE, column.term, *map(at.term, found.places)))
+
+
+def _note_rows(at: Context, length: Node, array: Term) -> None:
+    count = terms.eq(meaning(replace(at, is_editable=False).term(length)), applied(Operation.DIMENSION, meaning(array)))
+    at.notes.domain += [count] * (count not in at.notes.domain)
 
 
 def component(at: Context, base: Value, script: Node) -> Value:
@@ -158,6 +162,10 @@ def measured(at: Context, bracket: Node, script: Node = BLANK) -> Value:
         return Value(
             unknown("inner" if is_inner else "length", *operands, *[_label(at, script)] * bool(script), means=means)
         )
+    if name in ("1", "infty", "p") and values[0].shape is Shape.COLUMN and bracket in at.sorts.entries.nodes:
+        lengths = {sides[0] for own in names_in(bracket) if len(sides := at.scope[own.key].sides) == 1}
+        if len(lengths) == 1 and (length := lengths.pop()) in at.sorts.entries.nodes and length.kind is Kind.NAME:
+            _note_rows(at, length, operands[0])  # such norms compare by way of the dimension
     weight = at.value(script) if script and _is_a_matrix(at, script) else None
     if is_inner and script and name not in ("2", "F") and not weight:
         return Value(applied(Operation.OTHER_INNER, *operands, _label(at, script)))

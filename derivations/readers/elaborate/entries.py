@@ -1,4 +1,4 @@
-r"""The coordinates in a step: `x_i`, `A_{ij}`, `x_t^i` or `\nabla_i f(x)`, summed from 1 to n beside the whole array."""
+r"""Coordinates: `x_i`, `A_{ij}`, `x_t^i` or `\nabla_i f(x)`, summed from 1 to n in a step that has the whole array."""
 
 from __future__ import annotations
 
@@ -78,6 +78,6 @@ def _summed(node: Node, around: dict[Node, Node]) -> Iterator[tuple[Node, dict[N
             yield node.parts[1], lengths
             yield from (pair for inner in walk(node.parts[1]) for pair in _summed(inner, lengths))
     elif node.kind is Kind.SUM and summands(node)[-2] == DOTS:
-        first, last = (list(walk(summands(node)[k])) for k in (0, -1))
-        ends = {end for start, end in zip(first, last, strict=False) if start == number(1) and end.kind is Kind.NAME}
+        pairs = zip(walk(summands(node)[0]), walk(summands(node)[-1]), strict=False)
+        ends = {end for start, end in pairs if start == number(1) and end.kind is Kind.NAME}
         yield from [(summands(node)[-1], {end: end for end in ends})] * (len(ends) == 1)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from derivations.kernel import terms
 from derivations.kernel.claims import Claim
+from derivations.kernel.sorts import SINGLE
 from derivations.kernel.terms import Symbol
 from derivations.printing import show
 from derivations.readers.elaborate.customs import may_only_exist
@@ -15,6 +16,7 @@ from derivations.readers.math.tree import Kind, Node, index_keys, names_in, numb
 from derivations.readers.prose.scopes import Fact, Moment, free_keys
 
 _CONSTANTS = {"e", "pi", "ⅇ"}
+_VAGUE = ("call", "entry", "any_norm", "dual_norm", "induced_norm", "operator_norm")
 
 
 class Obstacles(NamedTuple):
@@ -42,6 +44,24 @@ class Obstacles(NamedTuple):
         first = min(opaque, key=lambda part: names[part.data].key in index_keys(self.tree))
         why = self.relevance.scope[names[first.data].key].meaning or "the text does not say what it ranges over"
         return f"{show(first)} is not known to be a plain number: {why}"
+
+    def has_any_arrays(self, claim: Claim, names: Mapping[Symbol, Node]) -> bool:
+        """Whether it is about plain numbers and about arrays of which only the shape is said, and not about that."""
+        scope, parts = self.relevance.scope, list(terms.subterms(claim.shows, *claim.given))
+        if not claim.shows.has_array or any(part.op in _VAGUE or part.has_binder for part in parts):
+            return False
+        unknowns = [part for part in parts if part.op == "var" and (part.data.opaque or terms.is_array(part))]
+        if not all(part.data in names and terms.is_array(part) for part in unknowns):
+            return False
+        bindings = {part: scope[names[part.data].key] for part in unknowns}
+        used = self.keys(self.tree).union(*(fact.keys for fact in scope.facts))
+        unused = set[str]().union(*(fact.keys for fact in scope.facts if fact not in self.facts))
+        return unused.isdisjoint(names[part.data].key for part in unknowns) and all(
+            said.is_any_array
+            and [side != SINGLE for side in part.sort.parts] == [True, len(said.sides) > 1]
+            and used.isdisjoint(side.key for side in said.sides)
+            for part, said in bindings.items()
+        )
 
     def existential(self) -> str:
         """A symbol that may only be said to exist. On both sides, it is just carried along by the algebra."""

@@ -13,7 +13,7 @@ from derivations.readers.elaborate.operators import Operator, operator_of, stem
 from derivations.readers.elaborate.uses import Uses, quantities, unprimed
 from derivations.readers.elaborate.variation import Variation
 from derivations.readers.math.names import EVERY
-from derivations.readers.math.tree import Kind, Node, core, index_keys, names_in, number, walk
+from derivations.readers.math.tree import Kind, Node, core, index_keys, names_in, walk
 from derivations.readers.prose.scopes import Scope
 
 _CONSTANT_CAPITALS = frozenset("CKLMNT")

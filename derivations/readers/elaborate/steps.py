@@ -105,6 +105,9 @@ class Assembler:
             aside = aside or obstacle * is_open
         if claims.may_be_an_update(tree) and not chosen.earlier:
             aside = aside or "it may be an update rule, and no claim"
+        has_any_arrays = obstacles.has_any_arrays(Claim(given, shows), names) and not (
+            at.sorts.document.speaks_of_structure or self.assertion.hedge.has_reason or existential or said.unread()
+        )
         reading = Reading(
             Claim(given, shows),
             Claim(tuple(map(said.displayed, given)), sort.counted(shown(marked))),
@@ -125,6 +128,7 @@ class Assembler:
             sites=() if aside else tuple(self.document.quoter.sites(tree, notes.marks.found_in(sort(marked)))),
             obstacle=obstacle or obstacles.unsaid(self.assertion.hedge.grounds),
             aside=aside,
+            has_any_arrays=has_any_arrays and not obstacles.unsaid(self.assertion.hedge.grounds),
             is_bare_algebra=(self.assertion.is_chained or _evaluates(shows)) and not self.assertion.hedge.has_reason,
         )
         integers = sorted(f"{show(v)} is an integer" for v in terms.all_of(shows, *given).free if v.sort == INTEGER)

@@ -20,6 +20,11 @@ _OTHER_NORMS = re.compile(
     r"|\b(banach|normed) space",
     re.IGNORECASE,
 )
+_STRUCTURE = re.compile(
+    r"symmetr|commut|diagonal|triangular|orthog|orthonorm|unitary|hermit|definite|\bunit\b|normali[sz]|project|eigen"
+    r"|\bpsd\b|perpendicular|stochastic|rank|sparse|parallel",
+    re.IGNORECASE,
+)
 
 
 class Uses:
@@ -36,6 +41,7 @@ class Uses:
         self.speaks_of_euclid, self.speaks_of_other_norms = (
             bool(said.search(text)) for said in (_EUCLID, _OTHER_NORMS)
         )
+        self.speaks_of_structure = bool(_STRUCTURE.search(text))
         self._is_array, alike = is_array, list[tuple[Node, ...]]()
         for node in (node for tree in trees for node in walk(tree)):
             self._note(node)

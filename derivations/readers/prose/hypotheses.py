@@ -31,6 +31,13 @@ _SPACES = (
 )
 
 
+def _sides(space: Node) -> tuple[Node, ...]:
+    if space.kind is not Kind.POWER or str(space.parts[0]) != r"\mathbb{R}":
+        return ()
+    size = space.parts[1]
+    return size.parts[::2] if size.kind is Kind.ROW and [*map(str, size.parts[1::2])] == [r"\cdot"] else (size,)
+
+
 @dataclass
 class Record:
     """What is gathered from the whole document, whatever its scope."""
@@ -168,6 +175,9 @@ class Prose:
             scope.note(keys[0], sort=sort)
         for key in keys:
             scope.describe(key, f"`{clause}` is no comparison of numbers")
+        if keys and sign == r"\in" and (sides := _sides(clause.sides[1])):
+            is_any = role in (Role.LET, Role.LOCAL) and all(side.kind is Kind.NAME for side in sides)
+            scope.note(keys[0], sides=sides, is_any_array=is_any)
 
     @property
     def life(self) -> Life:

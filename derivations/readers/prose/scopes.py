@@ -58,6 +58,8 @@ class Binding:
     words: frozenset[str] = frozenset()  # its noun, and what else was said of it
     definition: Definition | None = None
     length: Node | None = None  # the `n` of a list `a_1, …, a_n`
+    sides: tuple[Node, ...] = ()  # the `n` and `d` of a real array, as in `ℝ^{n × d}`
+    is_any_array: bool = False  # it was introduced with those, and nothing else was said of it
 
 
 @dataclass(frozen=True, eq=False)
@@ -244,6 +246,7 @@ class Scope:
         self.facts = [replace(f, is_doubt=True) if f in doubted else f for f in self.facts if f not in dropped]
 
     def describe(self, key: str, why: str) -> None:
+        self.note(*[key] * self[key].is_any_array, is_any_array=False)
         if not (self[key].is_pinned or self[key].meaning or self.is_defined(key)):
             self.note(key, meaning=why)
 
