@@ -29,6 +29,7 @@ TRUE = {
     "variance of a sample": (SAMPLE, r"\mathrm{Var}(\frac{1}{m} \sum_{j=1}^m U_j) = \frac{\sigma^2}{m}"),
     "generating function": (SAMPLE, r"\E[e^{s \sum_{j=1}^m U_j}] = \prod_{j=1}^m \E[e^{s U_j}]"),
     "one law": (SAMPLE, r"\prod_{j=1}^m \E[e^{s U_j}] = (\E[e^{s U_1}])^m"),
+    "one choice": ("", r"r + Q(s, a) \le \max_{a'} (r + Q(s, a'))"),
     "maximum": (SAMPLE, r"\Pr(\max_{1 \le j \le m} U_j \le t) = \Pr(U_1 \le t)^m"),
     "noise": (NOISE, r"\E[W_t Z_t \mid \mathcal{F}_{t-1}] = W_t \E[Z_t]"),
     "gaussian": (r"Let $U \sim \mathcal{N}(\mu, \sigma^2)$.", r"\E[(U - 1)^2] = \sigma^2 + (\mu - 1)^2"),

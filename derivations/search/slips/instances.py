@@ -86,6 +86,9 @@ class Instance:
         self._alone = lone_chances(formulas)
         self.chances: dict[Term, None] = {}  # that each of those is a probability
         self._particular = [formula for formula in formulas if formula.op != "forall"]
+        self._free = terms.ordered(
+            {v for formula in formulas for v in formula.free if v.op == "var" and terms.is_number(v)}
+        )
         self._told_apart: dict[Term, None] = {}  # the values of a condition in its different cells
         series = [part for part in terms.subterms(*formulas) if part.op in ("sum", "product") and INFINITY in part.args]
         running = (t for s in series for t in terms.subterms(s) if t.op in ("entry", "call") and s.args[0] in t.free)
@@ -259,7 +262,9 @@ class Instance:
     def _extremum(self, term: Term, bound: _Values) -> Term:
         variable, _, where = term.args
         if where.op == "call" and where.args[0] is variable:  # over a set, of which any members will do
-            members = [num(k + 1) for k in range(self.size)]
+            letter = variable.data.name.rstrip("'")  # but a maximum over a' is taken to reach the step's own a
+            own = (v for v in self._free if v.data.name.rstrip("'") == letter)
+            members = [*(num(k + 1) for k in range(self.size)), *(self._of(v, ()) for v in own)]
         elif variable.sort == INTEGER and len(limits := terms.conjuncts(where)) == 2 and limits[1].args[0] is variable:
             low, high = (self._whole(self._of(limit, bound)) for limit in (limits[0].args[0], limits[1].args[1]))
             members = [num(k) for k in range(low, min(high, low + LONGEST_SUM) + 1)]
