@@ -81,7 +81,7 @@ OPTIONS = {
     "prove": "given index integer jobs json no-cache strict timeout",
     "eval": "at-least at-most digits given integer json largest least plot sweep timeout",
     "export": "format fragment jobs no-cache output timeout budget title width",
-    "lemmas": "output",
+    "lemmas": "output jobs no-cache timeout budget",
 }
 
 

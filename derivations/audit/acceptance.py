@@ -8,7 +8,7 @@ from functools import cached_property
 
 from derivations.audit.cache import Cache
 from derivations.audit.certificates import theorem_of
-from derivations.audit.results import Step, Verdict
+from derivations.audit.results import Basis, Step, Verdict
 from derivations.kernel import terms
 from derivations.kernel.claims import Claim
 from derivations.kernel.counterexamples import is_opaque
@@ -102,11 +102,12 @@ class Attempt:
         assumed = terms.conjuncts(*claim.given, *(premise.formula for premise in used))
         if not (self.points.possible and self.points.meets(*assumed)) and self.is_contradictory(assumed):
             if self.proves(Claim((), claim.shows), QUICK):
-                return replace(self.step(Verdict.PROVED, _CHECKED), given=())
+                return replace(self.step(Verdict.PROVED, _CHECKED), given=(), basis=Basis(Claim((), shows)))
             is_certain = self.reading.is_plain and not used and not more
             return self.step(Verdict.VACUOUS, "the hypotheses contradict each other") if is_certain else None
         provided = tuple(dict.fromkeys((*self.reading.presumed, *(premise.text for premise in used))))
-        return replace(self.step(Verdict.HOLDS_IF if provided else Verdict.PROVED, _CHECKED), provided=provided)
+        step = self.step(Verdict.HOLDS_IF if provided else Verdict.PROVED, _CHECKED)
+        return replace(step, provided=provided, basis=Basis(Claim(claim.given, shows), tuple(used)))
 
     def with_earlier(self, shows: Term) -> tuple[Step, tuple[int, ...]] | None:
         """With the numbers of the steps that it needs."""
@@ -118,7 +119,10 @@ class Attempt:
         if (used := needed(claim, steps, self.proves, self.BRIEF)) is None:
             return None
         step = self.accepted(shows, self.BRIEF, [*background, *(premise.formula for premise in used)])
-        return (step, tuple(self.earlier[premise.formula] for premise in used)) if step else None
+        if not step or not step.basis:
+            return None
+        basis = step.basis._replace(borrowed=tuple((formula, (self.earlier[formula],)) for formula, _ in used))
+        return replace(step, basis=basis), tuple(self.earlier[premise.formula] for premise in used)
 
 
 def _only_fixes_a_chance(hypothesis: Term, shows: Term) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from derivations.audit.acceptance import Attempt
 from derivations.audit.certificates import settle, step_of, suggestion
-from derivations.audit.results import Counterexample, Step, Verdict
+from derivations.audit.results import Basis, Counterexample, Step, Verdict
 from derivations.kernel import terms
 from derivations.kernel.claims import Claim
 from derivations.kernel.counterexamples import is_opaque
@@ -53,7 +53,8 @@ def _suspected(attempt: Attempt, points: Points) -> Step | None:
         return None
     evidence = "holds after one small edit" if repair else "its sides are plain algebra in the same quantities"
     step = attempt.step(Verdict.SUSPECT, f"it fails at this point, and {evidence}")
-    return replace(step, counterexample=_counterexample(found), suggestion=repair)
+    basis = Basis(attempt.reading.claim, tuple(p for p in attempt.premises if points.meets(p.formula)))
+    return replace(step, counterexample=_counterexample(found), suggestion=repair, basis=basis)
 
 
 def _repair(attempt: Attempt, points: Points) -> str | None:

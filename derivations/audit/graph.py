@@ -153,6 +153,9 @@ class _Graph:
 
     def _step(self, written: statements.Step, node: Statement) -> Step:
         outcome = self._outcomes[written.id]
+        if written.provided and outcome.step.verdict in (Verdict.PROVED, Verdict.HOLDS_IF):
+            provided = tuple(dict.fromkeys((*written.provided, *outcome.step.provided)))
+            outcome = outcome._replace(step=replace(outcome.step, verdict=Verdict.HOLDS_IF, provided=provided))
         declared = [self._earlier(id, written, node) for id in written.follows]
         declared += [self._used(k, node) for k in written.uses]
         step = weighed(outcome, declared, [self._earlier(id, written, node) for id in outcome.leans_on])

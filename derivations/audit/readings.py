@@ -11,6 +11,7 @@ from derivations.audit.cache import Cache
 from derivations.audit.recollection import Recollection
 from derivations.audit.results import Step, Verdict
 from derivations.audit.tasks import Outcome
+from derivations.audit.textbook import by_the_book
 from derivations.printing import show
 from derivations.search.slips.points import Points
 from derivations.search.slips.repairs import has_same_quantities
@@ -72,13 +73,16 @@ def _examined(reading: Reading, cache: Cache | None) -> _Examined:
     attempt = Attempt(reading, cache)
     if attempt.shows.op == "call":
         return _Examined(Outcome(attempt.step(Verdict.NEEDS_FACT, reading.aside or "its relation has no theory")))
+    quoted = by_the_book(attempt) if reading.theorems else None
+    if quoted and not quoted.verdict.undecided:
+        return _Examined(Outcome(quoted), fails=quoted.verdict.alarm)
     if own := attempt.accepted(attempt.shows, attempt.efforts()):
         return _Examined(Outcome(own))
     if attempt.has_baseless_hypotheses():
         return _examined(_in_doubt(reading), cache)
     points, following = attempt.points, attempt.following
     if following is points or following.failures:
-        step = alarm(attempt, following) or _undecided(attempt, following)
+        step = alarm(attempt, following) or quoted or _undecided(attempt, following)
         return _Examined(Outcome(step), bool(following.failures) or step.verdict.alarm)
     # The steps before it rule out the points that break it. Those steps may be false themselves.
     own = alarm(attempt, points) if reading.is_plain or has_same_quantities(attempt.shows) else None

@@ -19,7 +19,7 @@ from derivations.search.provisos import QUICK, THOROUGH, needed
 from derivations.search.recall.choice import LOOSEST, Choice, Chooser
 from derivations.search.recall.instances import Instance
 from derivations.search.slips.bearing import unknowns
-from derivations.theory.readings import Reading
+from derivations.theory.readings import Premise, Reading
 
 MOST_TRIED, MOST_PROOFS, MOST_DOUBTED = 4, 2, 2  # choices: at points, for a proof, and for a slip
 MOST_TOGETHER = 6
@@ -68,6 +68,7 @@ class Recollection:
         own = (_premise(instance) for instance in choice if not _is_as_checked(instance))
         provided = tuple(dict.fromkeys((*own, *step.provided, *(self._owed(choice) or ()))))
         step = replace(step, verdict=Verdict.HOLDS_IF if provided else Verdict.PROVED, provided=provided)
+        step = _resting_on(step, choice)
         return step, tuple(dict.fromkeys(number for instance in choice for number in instance.known.steps))
 
     def _suffices(self, choice: Choice) -> bool:
@@ -122,8 +123,19 @@ class Recollection:
             attempt = self.attempt(choice)
             fails = self.chooser.loose(choice) <= LOOSEST and self.holds(choice) is False
             if fails and self._owed(choice) is not None and (step := alarm(attempt, attempt.points)):
+                step = _resting_on(step, choice, is_slip=True)
                 return replace(step, reason=f"{step.reason}, given {'; and '.join(map(_premise, choice))}")
         return None
+
+
+def _resting_on(step: Step, choice: Choice, is_slip: bool = False) -> Step:
+    """With the formulas of the choice told apart from its hypotheses."""
+    if not step.basis:
+        return step
+    own = (i for i in choice if is_slip or not _is_as_checked(i))
+    premises = (Premise(formula, _premise(i)) for i in own for formula in (*i.granted, i.formula))
+    borrowed = tuple((i.formula, i.known.steps) for i in choice if i.known.steps and not is_slip)
+    return replace(step, basis=step.basis._replace(premises=(*premises, *step.basis.premises), borrowed=borrowed))
 
 
 def _symbols(*formulas: Term) -> set[object]:

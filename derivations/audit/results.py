@@ -6,10 +6,12 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
+from derivations.kernel.claims import Claim
 from derivations.kernel.terms import Term
-from derivations.theory.statements import Severity
+from derivations.theory.readings import Premise
+from derivations.theory.statements import Severity, StepId
 
 
 class Verdict(StrEnum):
@@ -64,12 +66,21 @@ class Counterexample:
     outcomes: tuple[tuple[str, ...], ...] = ()  # each is a probability, and then the values of the quantities
 
 
+class Basis(NamedTuple):
+    """What the verdict of a document's step was reached from, in the kernel's terms."""
+
+    claim: Claim
+    premises: tuple[Premise, ...] = ()
+    borrowed: tuple[tuple[Term, tuple[StepId, ...]], ...] = ()  # formulas that come from other steps, with those
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Step:
     verdict: Verdict
     claim: Term | None = None  # None if it was not read
     given: tuple[Term, ...] = ()
     provided: tuple[str, ...] = ()  # the further premises from which a `holds-if` step was proved
+    basis: Basis | None = field(default=None, compare=False, repr=False)
     chosen: Term | None = None  # a new name: the step is that some value of it meets the claim
     text: str = ""  # as it was written, where that is known
     decimals: tuple[str, ...] = ()  # the numbers that were written as decimals, to show them so

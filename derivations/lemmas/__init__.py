@@ -69,6 +69,7 @@ from derivations.readers.sympy_vocabulary import (
     Sup,
     Surely,
     Var,
+    When,
 )
 
 __all__ = [
@@ -140,6 +141,7 @@ __all__ = [
     "Var",
     "Vector",
     "Vectors",
+    "When",
     "at",
     "betainc",
     "cases",

@@ -89,10 +89,18 @@ class Chain(Fact):
 
 
 class Lemma(Statement):
-    """A statement with its proof. With no steps, the prover gets the statement itself, and `by` if that is given."""
+    """A statement with its proof. With no steps, the prover gets the statement itself, and `by` if that is given.
 
-    def __init__(self, id: str, *, by: Any = None, **statement: Any) -> None:
+    `provided` has further hypotheses, each under the words that a report gives for it. With any, a proof is `holds-if`.
+    """
+
+    def __init__(self, id: str, *, by: Any = None, provided: Mapping[str, Any] | None = None, **statement: Any) -> None:
+        provided = {} if provided is None else provided
+        if not isinstance(provided, Mapping) or not all(isinstance(words, str) for words in provided):
+            raise InputError(f"'provided' is as in {{'x is positive': x > 0}}, not {provided!r}", *caller()[:2])
+        statement["given"] = [statement.get("given"), *provided.values()]
         super().__init__(id, **statement)
+        self.provided = tuple(provided)
         self.steps: list[Step] = []
         self.chains: list[Chain] = []
         self.last = Step(self.shows, by=by, place=self.place)

@@ -101,6 +101,7 @@ def _step(planned: PlannedStep, lemma: Lemma, positions: Mapping[Result, int]) -
         claim=shown.shows,
         given=shown.given,
         chosen=None if step.chosen is None else SympyReader(for_display=True).term(step.chosen),
+        provided=lemma.provided,
         by=", ".join(dict.fromkeys(filter(None, reasons.labels))),
         name=step.name,
         equation=", ".join(step.numbers) or None,

@@ -78,6 +78,7 @@ class Reading:
     alternatives: tuple[Premise, ...] = ()  # the claim in each other customary reading
     known: tuple[Known, ...] = ()
     wanted: tuple[Known, ...] = ()  # smaller facts that might finish it, which the document may not state
+    theorems: tuple[str, ...] = ()  # of the checked library, that the text names at this step
     operations: Mapping[Symbol, Meaning] = field(default_factory=dict)
     editable: Term | None = None  # the conclusion, part for part as it is printed
     sites: tuple[Site, ...] = ()

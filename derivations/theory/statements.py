@@ -41,6 +41,7 @@ class Step:
     text: str = ""
     decimals: tuple[str, ...] = ()
     conventions: tuple[str, ...] = ()  # those that its check gives come after these
+    provided: tuple[str, ...] = ()  # the premises among its hypotheses, which make a proof of it `holds-if`
     by: str = ""
     name: str = ""  # by which a later step refers to it, if not by its place
     equation: str | None = None

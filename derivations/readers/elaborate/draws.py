@@ -24,9 +24,10 @@ from derivations.readers.tex.tokens import UnreadError
 
 
 class Draws:
-    """`sort` gives a term the sorts that it has in the step."""
+    """`sort` gives a term the sorts that it has in the step. A theorem that is quoted there needs them `in_full`."""
 
-    def __init__(self, at: Context, shows: Term, sort: Callable[[Term], Term]) -> None:
+    def __init__(self, at: Context, shows: Term, sort: Callable[[Term], Term], in_full: bool = False) -> None:
+        self.in_full = in_full
         self.index = terms.fresh(terms.var("i", INTEGER), shows)
         self.at, self.sort, self.parts = at, sort, list(terms.subterms(shows))
         self.averages = [part for part in self.parts if part.op in ("expect", "probability", "conditional")]
@@ -47,13 +48,11 @@ class Draws:
             is_customary = symbol.name.rstrip("_").endswith("F")
             if re.search("decreasing|reverse|backward", said) or not ("filtration" in said or is_customary):
                 continue
-            s, t = terms.var("s"), terms.var("t")
-            grows = terms.implies(s <= t, make("coarser", terms.call(symbol, s), terms.call(symbol, t)))
             self.premises += [f"{spelling(symbol.name)} is a filtration"] * ("filtration" not in said)
-            yield terms.forall(s, terms.forall(t, grows))
+            yield _growth(symbol)
 
     def _is_about_step(self, said: Chance) -> bool:
-        at, names = self.at, names_in(self.at.sorts.trees[0])
+        at, names = self.at, [*names_in(self.at.sorts.trees[0]), *self.at.sorts.behind]
         is_current = all(at.scope[key].serial == serial for key, serial in said.serials.items())
         own = {name.key for one in said.subjects for name in names_of(one)}
         is_beyond = any(_is_beyond(name, one) for one in said.subjects if is_family(one) for name in names)
@@ -77,7 +76,7 @@ class Draws:
     def _formulas(self, said: Chance) -> Iterator[Term]:
         at, kind = self._indexed(said), said.kind
         members = [own for one in said.subjects if (own := self._terms(at, one))]
-        has_condition = any(average.op == "conditional" for average in self.averages)
+        has_condition = self.in_full or any(average.op == "conditional" for average in self.averages)
         is_joint = has_condition or any(map(entropy_of, self.averages)) or any(map(_is_joint, self.averages))
         if not members:
             return
@@ -92,8 +91,26 @@ class Draws:
                 relation = chance.known if kind == "known" else chance.independent
                 subjects = [self._whole(chance.joined(members[0]))] if is_family(said.subjects[0]) else members[0]
                 yield from (relation(x, chance.joined(levels)) for x in subjects)
+        elif kind in ("martingale", "differences"):
+            if self.in_full and self._are_numbers(said) and not members[0][1:] and self.index in members[0][0].free:
+                yield from self._fair(members[0][0], is_running=kind == "martingale")
+        elif kind == "range":
+            is_fixed = not index_keys(*said.parameters) - index_keys(*names_of(said.subjects[0]))
+            ends = [meaning(at.term(end)) for end in said.parameters]
+            if is_fixed and self._are_numbers(said) and not members[0][1:]:
+                yield from (terms.forall(OMEGA, c) for c in (ends[0] <= members[0][0], members[0][0] <= ends[1]))
         elif self._are_numbers(said) and not members[0][1:]:
             yield from self._law(members[0][0], kind, [meaning(at.term(part)) for part in said.parameters], said)
+
+    def _fair(self, x: Term, is_running: bool) -> Iterator[Term]:
+        """Each step of a martingale is known at its time and has mean 0 given the past, in a filtration of its own."""
+        past, i = terms.Symbol(f"past_{x.data.name}", ALGEBRA), self.index
+        step = x - terms.substitute(x, {i: i - 1}) if is_running else x
+        fair = terms.eq(chance.mean(step, terms.call(past, i - 1)), 0)
+        yield _growth(past)
+        yield from (
+            terms.implies(i >= 1, c) for c in (chance.known(step, terms.call(past, i)), terms.forall(OMEGA, fair))
+        )
 
     def _level(self, at: Context, member: Node) -> Term | None:
         if is_family(member):
@@ -126,8 +143,8 @@ class Draws:
         if any(OMEGA in terms.variables(parameter) for parameter in parameters):
             return
         around = [t for t in self.parts if any(part.data == x.data for part in terms.subterms(t))]
-        ops = {t.op for t in around}
-        has_moment = any(_is_moment(t.body, x) for t in around if t.op in ("expect", "conditional"))
+        ops = {t.op for t in around} | ({"probability"} if self.in_full else set())
+        has_moment = self.in_full or any(_is_moment(t.body, x) for t in around if t.op in ("expect", "conditional"))
         if kind == "mean":
             yield terms.eq(chance.mean(x), self.centres.setdefault(x, parameters[0]))
         elif kind == "variance":
@@ -148,6 +165,12 @@ class Draws:
             if ops & {"probability", "abs"}:
                 yield terms.forall(OMEGA, law.support(x))
             yield laws.chances(x, law) if "probability" in ops else TRUE
+
+
+def _growth(levels: terms.Symbol) -> Term:
+    s, t = terms.var("s"), terms.var("t")
+    grows = terms.implies(s <= t, make("coarser", terms.call(levels, s), terms.call(levels, t)))
+    return terms.forall(s, terms.forall(t, grows))
 
 
 def _is_moment(term: Term, x: Term) -> bool:

@@ -14,6 +14,7 @@ from derivations.readers.elaborate.uses import Uses, quantities, unprimed
 from derivations.readers.elaborate.variation import Variation
 from derivations.readers.math.names import EVERY
 from derivations.readers.math.tree import Kind, Node, core, index_keys, names_in, walk
+from derivations.readers.prose.randomness import names_of
 from derivations.readers.prose.scopes import Scope
 
 _CONSTANT_CAPITALS = frozenset("CKLMNT")
@@ -42,6 +43,26 @@ class Sorts:
         self.random, self.presumed_fixed = self._chance()
         measured = (informed_by(scope, node) for tree in self.trees * scope.has_entropy for node in walk(tree))
         self.random |= {name.key for groups in measured for names in groups for name in names}
+
+    @cached_property
+    def behind(self) -> list[Node]:
+        """The random names in the definitions of what is averaged, as `X_i` is behind a sample mean."""
+        return self._draws_behind({name.key for node in self.averages for name in node.parts[1].names})
+
+    def _draws_behind(self, keys: set[str]) -> list[Node]:
+        defined = {fact.defines: fact.relation.parts[1] for fact in self.scope.facts if fact.defines}
+        pending, found = sorted(keys), dict[str, Node]()
+        while pending:
+            definition = self.scope[key := pending.pop()].definition
+            body = definition.body if definition else defined.get(key)
+            new = {name.key: name for name in (_outside(body) if body else ()) if name.key not in found}
+            found |= new
+            pending += new
+        return list(filter(self._is_said_to_be_random, found.values()))
+
+    def _is_said_to_be_random(self, name: Node) -> bool:
+        subjects = (one for said in self.scope.chance if said.kind != "apart" for one in said.subjects)
+        return self.scope[name.key].is_random or any(name.key == own.key for one in subjects for own in names_of(one))
 
     def _is_said_to_be_array(self, name: Node) -> bool:
         return kind_of(self.scope, name) not in ("", "number")
@@ -116,6 +137,8 @@ class Sorts:
         random = {key for key, name in inside.items() if self._is_random(name, key in outside | parameters)}
         given = (name for node in averages for name in split(node.parts[1])[1] if name.kind is Kind.NAME)
         random |= {name.key for name in given if name.key in inside and self._is_random(name, is_outside=False)}
+        if self.behind:
+            random |= {name.key for name in self.behind} | {key for key in inside if self._draws_behind({key})}
         for average in averages:
             keys = {name.key for name in quantities(split(average.parts[1])[0])} & inside.keys()
             if not keys & random:

@@ -32,6 +32,7 @@ from derivations.readers.elaborate.uses import Uses
 from derivations.readers.math.tree import Node, names_in
 from derivations.readers.prose.assertions import Assertion
 from derivations.readers.prose.scopes import Fact, free_keys
+from derivations.readers.prose.textbook import theorems_named
 from derivations.readers.tex.tokens import UnreadError
 from derivations.rewriting import is_alike
 from derivations.theory.readings import Known, Premise, Reading
@@ -93,7 +94,7 @@ class Assembler:
         beside = [terms.substitute(one.formula, one.variables) for one in known]
         shows = sort(meaning(marked))
         given = said.instances([*chosen.facts, *said.conventions(shows)], shows)
-        draws = Draws(at, shows, sort)
+        draws = Draws(at, shows, sort, in_full=bool(theorems := theorems_named(self.assertion)))
         given, presumed = terms.conjuncts(*given, *draws.given), (*presumed, *draws.premises)
         background = said.instances([*chosen.facts, *chosen.background], shows, *said.earlier.values(), *beside)
         customs = Customs(at.sorts, names, [*chosen.facts, *chosen.background * bool(offers)], shows, (*given, *beside))
@@ -123,6 +124,7 @@ class Assembler:
             alternatives=tuple(Premise(sort(formula), text) for text, formula in alternatives),
             known=tuple(known),
             wanted=tuple(_sorted(wanted, sort)),
+            theorems=theorems,
             operations=notes.operations,
             editable=as_printed(sort(marked)),
             sites=() if aside else tuple(self.document.quoter.sites(tree, notes.marks.found_in(sort(marked)))),

@@ -92,7 +92,7 @@ def stated(at: Elaborator, fact: Fact, is_step: bool = False) -> General | None:
         return None
     variables = {variable: ranges for variable, ranges in named if variable.op == "var"}
     guards += [v >= 1 for v, ranges in variables.items() if not ranges and _is_more_than_an_index(meaning(formula), v)]
-    is_sure = not (is_step or fact.is_case or fact.is_local) or bool(fact.over)
+    is_sure = not (is_step or fact.is_case or (fact.is_local and not fact.defines)) or bool(fact.over)
     return General(formula, (*variables, *[OMEGA] * is_sure), terms.all_of(*guards))
 
 

@@ -30,6 +30,8 @@ _COPIES = re.compile(rf"\bcop(?:y|ies) of {INLINE}")
 _MEASURABLE = re.compile(rf" ?(?:(?:an? )?{INLINE}-measurable|measurable with respect to {INLINE})")
 _STANDARD: dict[re.Pattern[str], tuple[str, tuple[Node, ...]]] = {
     phrases("standard normal*/gaussian*"): ("gaussian", (number(0), number(1))),
+    phrases("martingale difference*/increment* | martingale-difference"): ("differences", ()),
+    re.compile(r"^ *(is|be) a martingale\b(?![ -](diff|incr))"): ("martingale", ()),
     phrases("rademacher"): ("rademacher", ()),
     phrases("mean-zero/zero-mean/centred/centered | mean zero | zero mean/expectation"): ("mean", (number(0),)),
     phrases("unit variance | variance one"): ("variance", (number(1),)),
@@ -39,6 +41,10 @@ _VALUED = {
     phrases("with/has/have/and [common/finite] variance §"): "variance",
     re.compile(rf"{INLINE}-sub-?gaussian", re.IGNORECASE): "sub-gaussian",
 }
+_RANGE = re.compile(
+    r"(?:(?:variables?|samples?|values|bounded|supported|lying|contained|independent|i\.?i\.?d\.?)"
+    rf"(?: almost surely)? (?:in|on|within) (?:the )?(?:interval )?{INLINE}|{INLINE}-valued)"
+)
 _LAWS = {
     "gaussian": r"(cal)?N|Norm(al)?|Gauss(ian)?",
     "bernoulli": r"Ber(n|noulli)?",
@@ -139,6 +145,15 @@ class _Words:
             yield from ((row[0], (one,), row[1]) for said, row in _STANDARD.items() if said.search(words))
             for said, kind in _VALUED.items():
                 yield from [(kind, (one,), self.within(found))] if (found := said.search(self.after)) else []
+            if (found := _RANGE.search(self.after)) and (ends := _ends(*self.within(found))):
+                yield "range", (one,), ends
+
+
+def _ends(interval: Node) -> tuple[Node, ...]:
+    r"""Of `[a, b]`, or of `\{0, 1\}`."""
+    ends = items(interval.parts[0]) if interval.kind is Kind.BRACKET and interval.parts[0] else ()
+    is_closed = interval.text == "[ ]" or (interval.text == r"\{ \}" and ends == (number(0), number(1)))
+    return ends if is_closed and len(ends) == 2 and r"\infty" not in str(interval) else ()
 
 
 def _in_a_formula(tree: Node, is_iid: bool) -> Iterator[Said]:

@@ -106,7 +106,7 @@ class Fact:
 class Chance(NamedTuple):
     """What is said of some random variables. With a `line` it is only stated there, and not supposed."""
 
-    kind: str  # independent, apart (from its parameters), alike, known (in its parameter), mean, variance, or a law
+    kind: str  # independent, apart (from its parameters), alike, known (in its parameter), a moment, a range or a law
     subjects: tuple[Node, ...]
     parameters: tuple[Node, ...]
     life: Life

@@ -1,0 +1,1 @@
+"""How a concentration inequality applies to a step, and the coins on which a misquoted one fails."""
