@@ -86,6 +86,18 @@ def test_the_letters_of_a_word_do_not_commute(last):
     assert last(r"\[ 2 V(HT) = V(HT) + V(TH) \]").verdict not in HOLDING
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        r"We have \[ F(a) = 2. \] Then \[ F(a) + F(b) = 2 + 2. \]",
+        r"Let  > 1$. \[ \ln n + \ln(1 + arTheta(1/n)) = \ln n + arTheta(1/n) \]",
+        r"Let  = (s_1, \dots, s_n)$. We begin with \[ s^{(0)} = (s_1, \dots, s_n). \]",
+    ],
+)
+def test_what_is_no_slip(last, source):
+    assert last(source).verdict not in ALARMS
+
+
 def test_a_premise_is_shown_with_its_place_and_its_values(last):
     step = last(LEMMA + "\n" + r"Let $r > 0$. By Lemma~\ref{tail}, \[ \Pr[Y \ge 3r] \le e^{-9r^2}. \]")
     assert step.verdict == "holds-if"

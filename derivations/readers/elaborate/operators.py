@@ -17,7 +17,7 @@ class Operator(Enum):
     VARIANCE = r"[Vv]ar|VAR|bbV"
     COVARIANCE = r"[Cc]ov|COV"
     INDICATOR = r"(bb|bf)1|bbI|Ind"
-    ORDER = r"O|o|calO|Omega|Theta"
+    ORDER = r"O|o|calO|(var)?(Omega|Theta)"
     DIVERGENCE = r"KL|kl|TV"
     TRACE = r"[Tt]r|[Tt]race|det|logdet"
 
@@ -65,7 +65,9 @@ class Operation(Enum):
 
 OPERATIONS = {operation.symbol: operation for operation in Operation}
 _SPELLINGS = re.compile("|".join(f"(?P<{operator.name}>{operator.value})" for operator in Operator))
-_ALSO_NAMES = frozenset(("E", "P", "O", "o", "Omega", "Theta", "calE", "calO", "bfE", "bfP", "Exp", "bf1"))
+_ALSO_NAMES = frozenset(
+    ("E", "P", "O", "o", "Omega", "Theta", "varOmega", "varTheta", "calE", "calO", "bfE", "bfP", "Exp", "bf1")
+)
 
 
 def operator_of(name: Node) -> Operator | None:

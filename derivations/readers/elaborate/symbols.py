@@ -67,7 +67,7 @@ def has_index_above(at: Context, name: Node, script: Node) -> bool:
     """Whether a superscript picks an iterate. A square never does, and a number's superscript is a power."""
     if is_transpose(script) or script.is_a(Kind.NAME, "T") or script == number(2) or name.key in at.bound:
         return False
-    is_order = script.is_a(Kind.BRACKET, "( )") and not at.scope.is_known(name.key)
+    is_order = script.is_a(Kind.BRACKET, "( )") and (not at.scope.is_known(name.key) or not script.parts[0].parts)
     is_label = (script.kind is Kind.NAME and at.scope[script.key].sort in ("function", "set")) or (
         script.text == "pi" != name.key and not at.scope.is_known(name.key)
     )

@@ -58,17 +58,14 @@ def _takes_out_what_is_known(shows: Term) -> bool:
 
 def _has_strangers(points: Points) -> bool:
     """Whether two symbols stand only once, and in no equation, so that no single edit can account for them."""
-    counts = Counter[object]()
-
-    def count(term: Term) -> None:
-        if isinstance(term.data, terms.Symbol) and term.data not in points.reading.operations:
-            counts[term.data] += 1
-        for arg in term.args:
-            count(arg)
-
-    count(points.shows)
+    counts = {symbol: n for symbol, n in _symbols(points.shows).items() if symbol not in points.reading.operations}
     related = {part.data for h in points.given if len(quantities(h)) > 1 or h.op == "==" for part in terms.subterms(h)}
     return sum(n == 1 and symbol not in related for symbol, n in counts.items()) > 1
+
+
+def _symbols(term: Term) -> Counter[object]:
+    """How often each stands in it."""
+    return sum(map(_symbols, term.args), Counter([term.data] * isinstance(term.data, terms.Symbol)))
 
 
 def _is_telling(points: Points, edit: Edit, shows: Term) -> bool:
@@ -88,6 +85,8 @@ def _is_telling(points: Points, edit: Edit, shows: Term) -> bool:
         )
     if edit.change is Change.RELATION:
         return is_alike and is_hopeless and (points.shows.op != "==" or points.reading.is_bare_algebra)
+    if edit.change is Change.NAME and points.reading.has_premises and _symbols(shows) != _symbols(points.shows):
+        return False  # the symbol that it takes out may have a fact of its own, which was not found
     if relation.op == "==" or edit.change is Change.NAME:
         return relation.op == "==" and not (edit.change is Change.NAME and _puts_one_for_another(points.shows, shows))
     tie = terms.eq(*relation.args)
