@@ -76,7 +76,7 @@ class Coverage(Tally):
         if self.checked_nothing and not self.decided_nothing:
             yield "Nothing was checked."
         if self.results.total() > self.statements.total():
-            yield "Only displayed formulas are checked, and not the argument in the text."
+            yield "Only steps in formulas are checked, and not the argument in words."
         if self.cut_short:
             yield f"The time ran out, so {counted(self.cut_short, 'step')} had only a brief look."
 

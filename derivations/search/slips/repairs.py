@@ -85,8 +85,10 @@ def _is_telling(points: Points, edit: Edit, shows: Term) -> bool:
         )
     if edit.change is Change.RELATION:
         return is_alike and is_hopeless and (points.shows.op != "==" or points.reading.is_bare_algebra)
-    if edit.change is Change.NAME and points.reading.has_premises and _symbols(shows) != _symbols(points.shows):
-        return False  # the symbol that it takes out may have a fact of its own, which was not found
+    if edit.change is Change.NAME and points.reading.has_premises:
+        is_a_value = any(side.op in ("entry", "call") for side in relation.args)
+        if is_a_value or _symbols(shows) != _symbols(points.shows):
+            return False  # what it takes out may have a fact of its own, which was not found
     if relation.op == "==" or edit.change is Change.NAME:
         return relation.op == "==" and not (edit.change is Change.NAME and _puts_one_for_another(points.shows, shows))
     tie = terms.eq(*relation.args)
