@@ -123,6 +123,8 @@ def test_a_premise_is_shown_with_its_place_and_its_values(last):
         r"Let $x > 0$. If $x > 1$ then \[ F(x) \le x. \] In general, \[ 2 F(x) \le 2x. \]",
         r"\begin{lemma}\label{g} Let $G > 0$. Then \[ F \le G^2 \] \end{lemma} By Lemma \ref{g}, \[ 4F \le G^2 \]",
         r"\begin{algorithmic} \If{$t > 9$} \State $z_{t+1} \gets 2 z_t$ \EndIf\end{algorithmic} \[3z_{k+1} = 6z_k\]",
+        r"If $p = q r$, then we say that the law splits. \[ 2p = 2qr \]",
+        r"Here $u = v$ denotes the event that they agree. \[ 2u = 2v \]",
         r"The function $f$ is not convex. \[ f\left(\frac{a + b}{2}\right) \le \frac{f(a) + f(b)}{2} \]",
     ],
 )

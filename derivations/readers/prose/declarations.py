@@ -110,6 +110,8 @@ def _is_alike(own: Tokens, other: Tokens, words: str) -> bool:
 def read_clause(prose: Prose, clause: Clause, place: Place, beside: Beside = _NO_WORDS) -> None:
     scope, as_written, keys = prose.scope, place, clause.subjects
     is_new = any(map(scope.is_new, keys))
+    if clause.signs and wording.IS_NOTATION.match(place.after):  # "X = x denotes the event …"
+        return
     if clause.signs and not is_new and _is_in_passing(clause, place, prose.text):
         return
     if clause.signs == ("=",) and (role := _role_of_value(prose, clause, place, is_new)):
