@@ -32,7 +32,19 @@ from derivations.kernel.operators import OPERATORS, Operator
 from derivations.kernel.operators.rows import everywhere
 from derivations.kernel.precision import precision
 from derivations.kernel.tails import Tail
-from derivations.kernel.terms import CALCULUS, INFINITY, RELATIONS, Term, is_number, make, subterms, var
+from derivations.kernel.terms import (
+    CALCULUS,
+    INFINITY,
+    INTEGER,
+    RELATIONS,
+    Term,
+    conjuncts,
+    is_number,
+    make,
+    mentions,
+    subterms,
+    var,
+)
 
 __all__ = [
     "EXACT_BITS",
@@ -46,6 +58,7 @@ __all__ = [
     "UnknownError",
     "compare",
     "floor",
+    "limits_of",
     "power",
     "precisions",
     "rational",
@@ -104,6 +117,8 @@ class Evaluator:
         """The value of a term, or the truth of a formula, that arithmetic alone does not give."""
         if term.op == "sum":
             return self._series(term)
+        if term.op in ("sup", "inf"):
+            return self._extremum(term)
         if term.op in CALCULUS:
             return calculus_value(self, term)
         if term.op == "converges" and term.argument.op in CALCULUS:
@@ -155,6 +170,21 @@ class Evaluator:
                 total = bounded(operation(total, self.value(body)))
         return total
 
+    def _extremum(self, term: Term) -> Number:
+        """Over finitely many integers."""
+        index, body, condition = term.args
+        if (limits := limits_of(term)) is None:
+            raise OutOfReachError(term)
+        first, last = (int(floor(self.value(limit)).p) for limit in limits)
+        self.terms_left -= max(0, last - first + 1)
+        if self.terms_left < 0:
+            raise OutOfReachError(term)
+        with closing(self.each(index, map(fmpq, range(first, last + 1)))) as indices:
+            values = [self.value(body) for _ in indices if self.holds(condition)]
+        if not values:
+            raise UndefinedError(term)
+        return OPERATIONS["max" if term.op == "sup" else "min"](*values)
+
     def _series(self, series: Term) -> arb:
         """The first terms, and a proved tail. Good to a few digits at least, as a counterexample needs."""
         index, body, low, _ = series.args
@@ -166,6 +196,16 @@ class Evaluator:
         if not tail.is_finite():
             raise UnknownError(series) if start < SERIES_TERMS else OutOfReachError(series)
         return tail + head
+
+
+def limits_of(extremum: Term) -> tuple[Term, Term] | None:
+    """Those between which its integer variable lies, if its condition states them first."""
+    index = extremum.variable
+    orders = [c for c in conjuncts(extremum.condition)[:2] if c.op in ("<", "<=", ">", ">=")]
+    pairs = [c.args if "<" in c.op else c.args[::-1] for c in orders]
+    lows = [small for small, large in pairs if large is index and not mentions(small, index)]
+    highs = [large for small, large in pairs if small is index and not mentions(large, index)]
+    return (lows[0], highs[0]) if index.sort == INTEGER and lows and highs else None
 
 
 def precisions(formula: Term) -> tuple[int, ...]:

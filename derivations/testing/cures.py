@@ -76,7 +76,7 @@ class _Doctor:
             else:
                 yield "log1p", f"log1p(u) in place of {term}, with u = {term.argument - 1} in a form that is stable"
         elif term.op == "pow" and term.exponent.op != "num" and (excess := excess_over_one(term.base)):
-            if self._is_small(excess):
+            if self._is_small(excess) and self._is_small(1 / term.exponent):
                 yield "log1p", f"exp({term.exponent * make('log1p', excess)}) in place of {term}"
         elif term.op in ("expm1", "log1p") and self._is_small(term.argument):
             yield term.op, f"{term} itself, as the formula has it"

@@ -1,6 +1,6 @@
 """Runs `assert_implements`, with its defaults, on every seeded bug and correct function.
 
-python -m tests.benchmarks.seeded_bugs [--seeds 10]
+python -m tests.benchmarks.seeded_bugs [--seeds 10] [--bug-seeds 10]
 """
 
 import argparse
@@ -44,9 +44,10 @@ def report(title, cases, seeds, should_fail):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=10)
-    seeds = parser.parse_args().seeds
+    parser.add_argument("--bug-seeds", type=int, default=10)
+    options = parser.parse_args()
     wrong = 0
     for name, cases in ("seeded", seeded), ("fresh", fresh), ("unstable", unstable):
-        wrong += report(f"{name} bugs", cases.BUGS, seeds, should_fail=True)
-        wrong += report(f"{name} correct functions", cases.CORRECT, seeds, should_fail=False)
+        wrong += report(f"{name} bugs", cases.BUGS, options.bug_seeds, should_fail=True)
+        wrong += report(f"{name} correct functions", cases.CORRECT, options.seeds, should_fail=False)
     sys.exit(bool(wrong))

@@ -82,7 +82,7 @@ def _log(x):
 
 @cache
 def _factorial(n):
-    if n > _FAR + 9:
+    if n > 2 * _FAR + 9:
         raise UnsureError
     return +Decimal(math.factorial(n))
 

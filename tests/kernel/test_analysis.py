@@ -69,6 +69,23 @@ def test_values(term, value):
 
 
 @pytest.mark.parametrize(
+    ("term", "value"),
+    [
+        (derivative(x * make("abs", x), 0), 0),
+        (limit(make("floor", 1 - x**2), 0), 0),
+        (limit(make("floor", 1 + x**2), 0), 1),
+        (limit(make("ceiling", 1 + 1 / n), OO), 2),
+        (limit(make("ceiling", x - HALF), 0), 0),
+        (make("sup", k, k * (5 - k), make("and", k >= HALF, k <= 9)), 6),
+        (make("inf", k, 1 / k, make("and", k > 0, k < 4, k * k < 5)), HALF.data),
+    ],
+    ids=str,
+)
+def test_exact_values_at_corners_jumps_and_over_a_few_integers(term, value):
+    assert Evaluator({}).value(term) == value
+
+
+@pytest.mark.parametrize(
     "term",
     [
         *(integral(1 / x, *ends) for ends in ((0, 1), (1, OO))),
@@ -76,6 +93,12 @@ def test_values(term, value):
         derivative(log(x), -1),
         limit(make("abs", x) / x, 0),
         limit(log(x), OO),
+        integral(x**-2, -1, 1),
+        integral(exp(-x) / (2 * x - 3), 0, OO),
+        derivative(make("abs", x), 0),
+        derivative(make("floor", x), 1),
+        limit(make("ceiling", x), 2),
+        make("sup", k, k, make("and", k > 2, k < 3)),
     ],
     ids=str,
 )

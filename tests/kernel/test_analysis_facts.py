@@ -57,6 +57,15 @@ def with_primitive(d):
     return total, with_body(total, primitive)
 
 
+def with_ratio(d):
+    """A series, and a bound on its growth that may be false, or not tend to less than 1."""
+    base = d.choice([num(1, 4), num(-1, 4), num(1), num(-1), num(2), num(-2)])
+    bound = d.choice([make("abs", base), make("abs", base), base, num(1, 2), 2 + make("sin", k), 1 + 1 / (k + 9)])
+    ratio = make("limit", k, bound, d.choice([OO] * 4 + [-OO]))
+    ratio = d.choice([ratio] * 4 + [make("limit", k, make("if", k > -9, 2, 0), -OO)])
+    return make("sum", k, base**k, 0, OO), ratio
+
+
 def changed(d):
     changes = [
         (2 * x, 0, 1, 0, 2),
@@ -185,6 +194,7 @@ ANALYSIS = {
         lambda d: [d.integral(d.choice([exp(-x), num(1), exp(-(x**2))]), [num(0), d.choice([OO] * 3 + [c])])],
         10,
     ),
+    "series_ratio": (with_ratio, 150),
     "limit_value": (expanded, 200),
     "limit_nonnegative": (lambda d: [d.limit(), reach(d)], 80),
     "squeeze": (squeezed, 150),

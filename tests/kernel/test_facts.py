@@ -42,6 +42,10 @@ def degree(d):
     return d.one(*[num(d.randint(0, 4))] * 4, num(-1), num(3, 2))
 
 
+def parity(d):
+    return num(d.choice([0, 1, 0, 1, 2]))
+
+
 def angle(d):
     return d.one(3 * x, num(d.randint(-8, 8), 2) * PI, num(d.randint(-8, 8)))
 
@@ -193,6 +197,8 @@ ARGUMENTS = {
     "by_squares": (each(comparison), 200),
     "exp_taylor": (each(real, degree), 80),
     "exp_remainder": (each(real, count), 120),
+    "log_remainder": (each(ratio, count), 200),
+    "wave_remainder": (each(real, parity, count), 120),
     "exp_quadratic": (each(real), 60),
     "log_tangent": (each(real), 60),
     "log_pade": (each(real), 60),
@@ -220,6 +226,7 @@ ARGUMENTS = {
     "fold_reverse": (each(fold), 100),
     "sum_swap": (double_sum, 40),
     "telescope": (each(total), 150),
+    "telescope_product": (each(product), 300),
     "product_as_sum": (each(product), 100),
     "equal_factors": (lambda d: (make("product", i, d.choice([x, x, x + i]), d.limit(), d.limit()), x), 100),
     "product_monotone": (alike(product, product), 300),
@@ -232,6 +239,7 @@ ARGUMENTS = {
     "geometric_series": (each(ratio, degree), 40),
     "zeta_series": (each(degree), 16),
     "exponential_series": (each(real, degree), 30),
+    "wave_series": (each(real, parity, lambda d: num(d.choice([1, -1, 1, -1, 0]))), 30),
     "logarithmic_series": (each(ratio), 30),
 }
 

@@ -5,6 +5,7 @@ import statistics
 from math import ceil, comb, exp, expm1, log, log1p, log2, sqrt
 
 import numpy as np
+from scipy.special import xlog1py, xlogy
 
 from derivations import Bound
 from tests.testing.seeded import Case
@@ -38,7 +39,8 @@ def divergence(a, b, gap):
 
 
 def binomial_tail(n, k, p, shift=0):
-    return math.fsum(comb(n, j) * p**j * (1 - p) ** (n - j) for j in range(k + shift, n + 1))
+    """In logarithms, since p**j underflows before the term does."""
+    return math.fsum(exp(log(comb(n, j)) + xlogy(j, p) + xlog1py(n - j, -p)) for j in range(k + shift, n + 1))
 
 
 CORRECT = {

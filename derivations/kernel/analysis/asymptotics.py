@@ -138,6 +138,8 @@ class _Expander:
                 sign = 1 if op == "max" else -1
                 return self.of(reduce(lambda a, b: (a + b + sign * make("abs", a - b)) / 2, args))
             case "floor" | "ceiling":
+                with suppress(UnknownError):
+                    return self._rounded(op, args[0])
                 return self._plus(self.of(args[0]), _BOUNDED)
             case "if":
                 return self.of(args[1] if self._eventually(args[0]) else args[2])
@@ -154,6 +156,15 @@ class _Expander:
             raise UnknownError(term)
         means = OPERATORS[op].means
         return self.of(means(*args)) if means else self._function(term)
+
+    def _rounded(self, op: str, argument: Term) -> Expansion:
+        """Of an argument that tends to a rational. At an integer it matters from which side."""
+        centre = self._settled(self.of(argument))[0]
+        if centre.op != "num":
+            raise UnknownError(argument)
+        if op == "floor":
+            return self.of(num(centre.data.floor() - (centre.data.q == 1 and self._eventually(argument < centre))))
+        return self.of(num(centre.data.ceil() + (centre.data.q == 1 and self._eventually(argument > centre))))
 
     def _function(self, term: Term) -> Expansion:
         *fixed, argument = term.args

@@ -10,7 +10,7 @@ from derivations.kernel.calculus import derivative, smooth
 from derivations.kernel.claims import RejectedError
 from derivations.kernel.enclosures import Evaluator
 from derivations.kernel.precision import precision
-from derivations.kernel.terms import Term, all_of
+from derivations.kernel.terms import Term, all_of, subterms
 
 MOST_BOXES = 50_000
 Box = dict[Term, tuple[fmpq, fmpq]]
@@ -21,7 +21,7 @@ Sides = tuple[tuple[Term, tuple[fmpq, fmpq]], ...]
 def positive_on(term: Term, sides: Sides, hypotheses: tuple[Term, ...], boxes: int, strictly: bool) -> bool:
     """Whether the term is positive (or not negative) at all points of the box that meet the hypotheses."""
     box = dict(sides)
-    pending, given = [box], [h for h in hypotheses if h.free <= box.keys()]
+    pending, given = [box], [h for h in hypotheses if h.free <= box.keys() and not _has_integral(h)]
     with precision(80):
         for _ in range(min(boxes, MOST_BOXES)):
             part = pending.pop()
@@ -35,6 +35,11 @@ def positive_on(term: Term, sides: Sides, hypotheses: tuple[Term, ...], boxes: i
             if not pending:
                 return True
     return False
+
+
+def _has_integral(formula: Term) -> bool:
+    """Quadrature on each box would take minutes."""
+    return any(term.op == "integral" for term in subterms(formula))
 
 
 class _TaylorModel:

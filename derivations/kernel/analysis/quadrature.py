@@ -14,6 +14,7 @@ from derivations.kernel.terms import INFINITY, Term, body_at, fresh, is_infinite
 
 MOST_BITS = 1_200
 _PATIENT_BITS = 300  # above which a want of evaluations is final
+_SIMPLE_POINTS, _BESIDE = [fmpq(k, 2) for k in range(-8, 9)], fmpq(1, 64)
 
 
 def integral(at: Evaluates, term: Term) -> Number:
@@ -35,6 +36,7 @@ def integral(at: Evaluates, term: Term) -> Number:
     except UnknownError as error:
         reach = middle - 9 * outwards if low is None else low, middle + 9 * outwards if high is None else high
         _look_for_gaps(at, term, middle, reach)
+        _look_for_poles(at, term, reach)
         raise type(error)(term) from None
 
 
@@ -46,6 +48,16 @@ def _look_for_gaps(at: Evaluates, term: Term, middle: Number, ends: tuple[Number
         for _ in points:
             with suppress(UnknownError):
                 at.value(term.body)
+
+
+def _look_for_poles(at: Evaluates, term: Term, ends: tuple[Number, Number]) -> None:
+    """Raises `UndefinedError` if it diverges beside one of a few simple points between the ends."""
+    low, high = ends[:: -compare(*ends) or 1]
+    body = _Integrand(at, term)
+    for point in (p for p in _SIMPLE_POINTS if low < p - _BESIDE and p + _BESIDE < high and not body.is_regular(p)):
+        for step in _BESIDE, -_BESIDE:
+            with suppress(UnknownError):
+                body.last_stretch(point, step, -1, arb.pos_inf())
 
 
 class _Integrand:
@@ -75,12 +87,12 @@ class _Integrand:
             return lambda s, analytic: function(origin + (part := step * (power * s).exp()), analytic) * power * part
 
         wanted = _size(stretched(self.function), fmpq(0), fmpq(4)) * arb(2) ** -self.bits
-        doublings, rest = self._last_stretch(origin, step, power, wanted)
+        doublings, rest = self.last_stretch(origin, step, power, wanted)
         with precision(self.bits + 16 + doublings * (power < 0 and origin != 0)):  # so that x stays apart from the end
             function = stretched(continued(self.at, self.body, self.x))
             return self.quadrature(function, fmpq(0), doublings * arb(2).log()) + rest
 
-    def _last_stretch(self, origin: Number, step: Number, power: int, wanted: arb) -> tuple[int, arb]:
+    def last_stretch(self, origin: Number, step: Number, power: int, wanted: arb) -> tuple[int, arb]:
         """The binary logarithm of a start that leaves a small enough error, and the integral from there on."""
         doublings, found = 7, None
         while doublings < 6 * self.bits and not (found and found[1].rad() <= wanted):

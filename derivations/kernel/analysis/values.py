@@ -13,7 +13,7 @@ from derivations.kernel.analysis.quadrature import integral
 from derivations.kernel.analysis.slopes import slope_at
 from derivations.kernel.claims import RejectedError
 from derivations.kernel.numbers import Number, OutOfReachError, UndefinedError, UnknownError, compare
-from derivations.kernel.terms import Term, body_at, conjuncts, is_infinite, subterms
+from derivations.kernel.terms import Term, body_at, conjuncts, fresh, is_infinite, make, subterms, var
 
 
 def calculus_value(at: Evaluates, term: Term) -> Number:
@@ -31,7 +31,14 @@ def _derivative(at: Evaluates, term: Term) -> Number:
     with suppress(UndefinedError):  # of the formula, which says nothing of the derivative
         if not assumed and _holds(at, found.condition):
             return at.value(found.value)  # type: ignore[no-any-return]
-    raise OutOfReachError(term)
+    h = fresh(var("·h"), term)  # at a corner, or where the rules do not reach
+    quotient = make("limit", h, (body_at(term, term.point + h) - body_at(term, term.point)) / h, 0)
+    try:
+        return _limit(at, quotient)
+    except UndefinedError:
+        raise UndefinedError(term) from None
+    except OutOfReachError:
+        raise OutOfReachError(term) from None
 
 
 def _holds(at: Evaluates, condition: Term) -> bool:

@@ -101,13 +101,37 @@ def exp_taylor(x: Term, degree: Term) -> Term:
     return _same_order(x if n % 2 == 0 else x**2, num(0), remainder, num(0))
 
 
+def _between(first: Term, middle: Term, last: Term) -> Term:
+    return any_of(*(all_of(a <= middle, middle <= b) for a, b in ((first, last), (last, first))))
+
+
 @fact
 def exp_remainder(x: Term, n: Term) -> Term:
-    """Lagrange's form, at any order: the next term, times the exponential of something between 0 and x."""
-    k = fresh(var("k", INTEGER), x, n)
+    """At any order. Lagrange's form: the next term times the exponential of something between 0 and x. And near 0,
+    the geometric series that starts with the next term."""
+    k, size = fresh(var("k", INTEGER), x, n), make("abs", x)
     remainder = exp(x) - make("sum", k, x**k / make("factorial", k), 0, n)
-    ends = x ** (n + 1) / make("factorial", n + 1), exp(x) * x ** (n + 1) / make("factorial", n + 1)
-    return implies(natural(n), any_of(*(all_of(a <= remainder, remainder <= b) for a, b in (ends, ends[::-1]))))
+    following, most = (base ** (n + 1) / make("factorial", n + 1) for base in (x, size))
+    near = implies(size < n + 2, make("abs", remainder) <= most * (n + 2) / (n + 2 - size))
+    return implies(natural(n), all_of(_between(following, remainder, exp(x) * following), near))
+
+
+@fact
+def log_remainder(x: Term, n: Term) -> Term:
+    """Of -log(1 - x), at any order. It is the integral of t**n/(1 - t) from 0 to x."""
+    k = fresh(var("k", INTEGER), x, n)
+    remainder, following = -log(1 - x) - make("sum", k, x**k / k, 1, n), x ** (n + 1) / (n + 1)
+    size = make("abs", remainder) <= make("abs", x) ** (n + 1) / ((n + 1) * make("min", 1, 1 - x))
+    return implies(all_of(natural(n), x < 1), all_of(_between(following, remainder, following / (1 - x)), size))
+
+
+@fact
+def wave_remainder(x: Term, parity: Term, n: Term) -> Term:
+    """Of the cosine (parity 0) or the sine (1), at any order: it is at most the size of the next term."""
+    k, odd = fresh(var("k", INTEGER), x, n), small(parity, 1)
+    partial = make("sum", k, (-1) ** k * x ** (2 * k + odd) / make("factorial", 2 * k + odd), 0, n)
+    following = make("abs", x) ** (2 * n + (2 + odd)) / make("factorial", 2 * n + (2 + odd))
+    return implies(natural(n), make("abs", make("sin" if odd else "cos", x) - partial) <= following)
 
 
 @fact

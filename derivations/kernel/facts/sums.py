@@ -6,7 +6,7 @@ from flint import fmpq, fmpz
 
 from derivations.kernel.claims import RejectedError
 from derivations.kernel.definedness import is_integer
-from derivations.kernel.facts.table import fact, parts, small
+from derivations.kernel.facts.table import fact, parts, small, unit
 from derivations.kernel.operators.rows import natural
 from derivations.kernel.terms import (
     INFINITY,
@@ -26,6 +26,7 @@ from derivations.kernel.terms import (
     log,
     make,
     mul,
+    ne,
     num,
     substitute,
     var,
@@ -138,6 +139,15 @@ def telescope(total: Term) -> Term:
 
 
 @fact
+def telescope_product(total: Term) -> Term:
+    """The product of the quotients of each term by the one before."""
+    s = _Fold(total, op="product")
+    before = s.at(s.i - 1)
+    premises = s.whole_limits, s.low - 1 <= s.high, ne(s.at(s.low - 1), 0), s.always(ne(s.body, 0))
+    return implies(all_of(*premises), eq(s.of(s.body / before), s.at(s.high) / s.at(s.low - 1)))
+
+
+@fact
 def product_as_sum(total: Term) -> Term:
     s = _Fold(total, op="product")
     return implies(s.always(s.body > 0), eq(total, exp(s.of(log(s.body), op="sum"))))
@@ -170,6 +180,16 @@ def binomial_theorem(x: Term, y: Term, n: Term, degree: Term) -> Term:
 def series_comparison(series: Term, larger: Term) -> Term:
     s, t = _Fold(series, larger, infinite=True), _Fold(larger, infinite=True)
     return implies(all_of(t.converges, s.always(make("abs", s.body) <= t.at(s.i))), s.converges)
+
+
+@fact
+def series_ratio(series: Term, ratio: Term) -> Term:
+    """The ratio test. `ratio` is a limit at infinity, whose body bounds the growth from each term to the next."""
+    s = _Fold(series, ratio, infinite=True)
+    if parts(ratio, "limit")[2] is not INFINITY:
+        raise RejectedError("the limit must be at infinity")
+    slow = s.always(make("abs", s.at(s.i + 1)) <= body_at(ratio, s.i) * make("abs", s.body))
+    return implies(all_of(make("converges", ratio), ratio < 1, slow), s.converges)
 
 
 @fact
@@ -233,6 +253,14 @@ def exponential_series(x: Term, degree: Term) -> Term:
     k, n = _index(x), small(degree, 12)
     touchard = make("add", *(num(fmpz.stirling_s2(n, j)) * x**j for j in range(n + 1)))
     return _known(k**n * x**k / make("factorial", k), k, 0, touchard * exp(x))
+
+
+@fact
+def wave_series(x: Term, parity: Term, sign: Term) -> Term:
+    """The even or odd terms of the exponential series. With the sign -1 they alternate."""
+    k, odd = _index(x), small(parity, 1)
+    function = {1: ("cosh", "sinh"), -1: ("cos", "sin")}[unit(sign)][odd]
+    return _known(sign**k * x ** (2 * k + odd) / make("factorial", 2 * k + odd), k, 0, make(function, x))
 
 
 @fact

@@ -134,7 +134,7 @@ class _Guesser:
             yield log(normal(middle + 2 * sqrt(a) * sqrt(term)))
 
     def incomplete(self, m: Monomial) -> Iterator[Term]:
-        """The incomplete gamma function for x**s * exp(-c*x**p), and the beta function for x**s * (1 - x)**t."""
+        """The incomplete gamma function for x**s * exp(-c*x**p) or x**s * log(c/x)**t; beta for x**s * (1 - x)**t."""
         x, normal = self.x, self.context.normal
         if self.context.factor_sign(x) != POSITIVE:
             return
@@ -144,5 +144,9 @@ class _Guesser:
             if not rest or (len(rest) == 1 and rest[0][0] is x and rest[0][1] > -1):
                 power = fmpq(rest[0][1] + 1 if rest else 1)
                 yield make("gammainc", normal(shape / power), normal(-term_of(weight) / power * x**power))
+            elif len(rest) == 2 and dict(rest).get(x) == -1 and all(e == -1 for _, e in rest):
+                (inner,) = (base for base, _ in rest if base is not x)
+                if not mentions(rate := normal(x * slope(inner, x).value), x):
+                    yield make("gammainc", normal(term_of(weight) / rate + 1), normal(-shape * inner / rate))
             elif len(rest) == 1 and rest[0][1] == -1 and normal(substitute(rest[0][0], {x: ONE})) is ZERO:
                 yield make("betainc", normal(shape), normal(1 - term_of(weight) / substitute(rest[0][0], {x: ZERO})), x)

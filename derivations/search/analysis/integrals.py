@@ -7,10 +7,20 @@ from typing import NamedTuple
 
 from derivations.kernel.analysis.slopes import slope_at
 from derivations.kernel.claims import Goal
-from derivations.kernel.context import context_of
+from derivations.kernel.context import Context, context_of
 from derivations.kernel.facts import FACTS
 from derivations.kernel.proofs import Proof
-from derivations.kernel.terms import TRUE, Term, conjuncts, is_infinite, make, mentions, negation, substitute
+from derivations.kernel.terms import (
+    TRUE,
+    Term,
+    conjuncts,
+    is_infinite,
+    make,
+    mentions,
+    negation,
+    plainly_integer,
+    substitute,
+)
 from derivations.search.analysis.antiderivatives import antiderivative
 from derivations.search.analysis.limits import expansion
 from derivations.search.analysis.shared import Integral, is_explicit
@@ -38,8 +48,16 @@ def primitive_of(s: Integral) -> Term | None:
         moving = [t for t in outer_subterms(s.body) if s.x in t.free]
         is_hopeless = any(t.op in (*PIECEWISE[1:], "floor", "ceiling", "entry", "sum", "integral") for t in moving)
         is_hopeless |= not is_explicit(s.body, s.x) and not any(t.op == "derivative" for t in moving)
-        s.search.memo[key] = None if is_hopeless else antiderivative(s.context, s.body, s.x, s.search.spend)
+        s.search.memo[key] = (
+            None if is_hopeless else antiderivative(_with_roots(s, moving), s.body, s.x, s.search.spend)
+        )
     return s.search.memo[key] and s.of(s.search.memo[key])
+
+
+def _with_roots(s: Integral, parts: list[Term]) -> Context:
+    """For a guess, a logarithm under a root is positive, though its sign may take a proof."""
+    roots = (t.base for t in parts if t.op == "pow" and t.base.op == "log" and not plainly_integer(t.exponent))
+    return context_of((*s.pointwise(TRUE).given, *(base > 0 for base in roots)))
 
 
 def by_primitive(s: Integral, primitive: Term, depth: int) -> Iterator[tuple[Line, Term]]:

@@ -27,11 +27,14 @@ from derivations.kernel.terms import (
     make,
     mentions,
     num,
+    substitute,
     subterms,
 )
 from derivations.search.analysis.shared import concluded, existing, holds, is_explicit, put, weighed, written
 from derivations.search.engine import Line, Search
-from derivations.search.tactics.shapes import outer_subterms
+from derivations.search.tactics.closed_forms import antidifference
+from derivations.search.tactics.folds import finite_folds
+from derivations.search.tactics.shapes import outer_subterms, replaced
 
 _WHOLES = {"sum": "series_as_limit", "integral": "integral_as_limit"}
 _Expanded = tuple[Term, tuple[Term, ...]]
@@ -98,9 +101,26 @@ def _universals(goal: Goal, x: Term) -> Iterator[tuple[Term, Term]]:
         yield from ((part, start) for part in (said.args if said.op == "and" else [said]) if is_comparison(part))
 
 
+def _summed(goal: Goal, body: Term) -> Term | None:
+    """The body with a guess at the closed form of each of its finite sums."""
+    context = context_of(goal.given)
+    if not finite_folds(outer_subterms(body), "sum"):
+        return None
+    body = context.normal(body)  # in which each sum is of one monomial
+    for total in finite_folds(outer_subterms(body), "sum"):
+        i, inside = total.variable, context_of((*goal.given, total.variable >= total.low))
+        p = inside.poly(total.body)
+        if list(p.values()) != [1] or (F := antidifference(inside, next(iter(p)), i)) is None:
+            return None
+        body = replaced(body, total, substitute(F, {i: total.high}) - substitute(F, {i: total.low - 1}))
+    return body
+
+
 def _bounds(goal: Goal, limit: Term, x: Term) -> Iterator[tuple[Term, Term, Term]]:
     """A lower and an upper bound on the body, and the reach within which they may hold."""
     body, lowers, uppers, starts = body_at(limit, x), [], [], [ONE]
+    if limit.point is INFINITY and (summed := _summed(goal.assuming(x >= 1), body)):
+        yield summed, summed, ONE
     for said, start in _universals(goal, x):
         small, large = said.args[:: -1 if ">" in said.op else 1]
         starts += [start] * is_infinite(limit.point)

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from derivations.kernel.calculus import derivative
 from derivations.kernel.claims import Claim, RejectedError
-from derivations.kernel.context import context_of
+from derivations.kernel.context import Context, context_of
 from derivations.kernel.definedness import defined
 from derivations.kernel.terms import (
     INTEGER,
@@ -16,9 +16,11 @@ from derivations.kernel.terms import (
     conjuncts,
     eq,
     is_comparison,
+    mentions,
     negation,
     num,
     ordered,
+    substitute,
     subterms,
     var,
 )
@@ -63,6 +65,17 @@ def _turns(claim: Claim) -> Iterator[tuple[Term, ...]]:
         context = context_of(claim.goal().given)
         for x in ordered(v for v in link.free if v.sort == REAL)[:4]:
             with suppress(RejectedError, ArithmeticError):
-                yield from (
-                    (eq(x, root),) for root in roots(context, context.poly(derivative(link.left - link.right, x)), x)
-                )
+                gap = link.left - link.right
+                slope = context.poly(derivative(gap, x))
+                for root in roots(context, slope, x):
+                    yield (eq(x, root),)
+                    yield from ((eq(x, root), *others) for others in _flat(context, substitute(gap, {x: root})))
+                # A root that takes a square root to write is left to the search for points.
+                factors = (base for base, e in context.factor(slope)[1] if e > 0 and mentions(base, x))
+                yield from ((eq(base, 0),) for base in factors if not any(roots(context, context.poly(base), x)))
+
+
+def _flat(context: Context, gap: Term) -> Iterator[tuple[Term, ...]]:
+    """Where it is flat in one more variable, too."""
+    for y in ordered(v for v in gap.free if v.sort == REAL)[:1]:
+        yield from ((eq(y, root),) for root in roots(context, context.poly(derivative(gap, y)), y))

@@ -19,7 +19,7 @@ from flint import arb, ctx, fmpq
 
 from derivations.kernel.analysis.slopes import slope_at
 from derivations.kernel.claims import RejectedError
-from derivations.kernel.enclosures import OPERATIONS, UndefinedError, UnknownError
+from derivations.kernel.enclosures import OPERATIONS, UndefinedError, UnknownError, limits_of
 from derivations.kernel.terms import (
     CALCULUS,
     HALF,
@@ -135,6 +135,8 @@ def estimator(term: Term, scope: Scope = frozenset()) -> Estimator:
         return _choice(term, scope)
     if op in ("sup", "inf") and _is_parametric(term):
         return _optimum(term, scope)
+    if op in ("sup", "inf") and (limits := limits_of(term)):
+        return _finite_extremum(term, limits, scope)
     if op in CALCULUS:
         return _calculus(term, scope)
     if op not in _BUILDERS and op not in OPERATIONS:
@@ -451,6 +453,23 @@ def _optimum(term: Term, scope: Scope) -> Estimator:
         return sign * calculus.least(at, [end(point) for end in ends])
 
     return value
+
+
+def _finite_extremum(term: Term, limits: tuple[Term, Term], scope: Scope) -> Estimator:
+    index, ends = term.variable, [estimator(limit, scope) for limit in limits]
+    body, test = estimator(term.body, scope | {index}), tester(term.condition, scope | {index})
+
+    def extremum(point: Values) -> arb:
+        first, last = (small_integer(floor(end(point), point), point, term) for end in ends)
+        point.spend(max(last - first + 1, 0) * (term.size + 2) + 10)
+        indices = map(arb, range(first, last + 1))
+        found = _over(point, index.data.name, indices, lambda p: body(p) if _decided(test(p), p) else None)
+        values: list[arb] = [value for value in found if value is not None]
+        if not values:
+            raise UndefinedError(term)
+        return reduce(arb.max if term.op == "sup" else arb.min, values)
+
+    return extremum
 
 
 def _average(term: Term, scope: Scope) -> Estimator:

@@ -15,7 +15,7 @@ from derivations.kernel import polynomials as poly
 from derivations.kernel.calculus import derivative, smooth
 from derivations.kernel.claims import Goal, RejectedError
 from derivations.kernel.context import Context, context_of
-from derivations.kernel.intervals import POSITIVE
+from derivations.kernel.intervals import NEGATIVE, NOUGHT, POSITIVE
 from derivations.kernel.polynomials import Poly, term_of
 from derivations.kernel.terms import (
     ZERO,
@@ -26,6 +26,7 @@ from derivations.kernel.terms import (
     mentions,
     num,
     ordered,
+    sqrt,
     substitute,
     subterms,
     var,
@@ -134,6 +135,21 @@ def roots(context: Context, p: Poly, x: Term) -> Iterator[Term]:
     for factor in (context.poly(base) for base, e in context.factor(p)[1] if e > 0 and mentions(base, x)):
         if root := root_of(context, factor, x) or _through_function(context, factor, x):
             yield root
+        elif square := _root_of_square(context, factor, x):
+            yield from (sqrt(square), -sqrt(square))
+
+
+def _root_of_square(context: Context, p: Poly, x: Term) -> Term | None:
+    """The value of x**2 at which p is 0, if x is only in its square, which may be in an exponent."""
+    sides = sides_by_sign(p)
+    if any(a.op == "exp" for a in poly.atoms(p)) and all(len(s) == 1 and context.sign(s) == POSITIVE for s in sides):
+        p = poly.minus(*map(context.log, sides))
+    weight = coefficient(p, ((x, 2),))
+    rest = poly.minus(context.mul(weight, {((x, 2),): fmpq(1)}), p)
+    if not weight or any(occurs(x, a) for a in poly.atoms(weight, rest)) or context.sign(weight) & NOUGHT:
+        return None
+    square = context.mul(rest, context.inverse(weight))
+    return None if context.sign(square) & NEGATIVE else term_of(square)
 
 
 def _through_function(context: Context, p: Poly, x: Term) -> Term | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, permutations
 
 from flint import fmpq
 
@@ -13,7 +13,7 @@ from derivations.kernel.context import Context, context_of
 from derivations.kernel.intervals import NEGATIVE, NOUGHT, POSITIVE
 from derivations.kernel.proofs import Proof
 from derivations.kernel.terms import FALSE, INTEGER, TRUE, Term, conjuncts, negation, ordered, subterms, variables
-from derivations.search.engine import Search, final
+from derivations.search.engine import Line, Search, final
 from derivations.search.tactics import smt
 from derivations.search.tactics.shapes import TRANSCENDENTAL, atoms_of, coefficient, inequality
 
@@ -76,6 +76,18 @@ def signs(search: Search, goal: Goal, depth: int) -> Proof | None:
     roots = [a for m in gap.p for a, e in m if context.factor_sign(a) == POSITIVE | NOUGHT and a.op in ("var", "add")]
     conditions += [a > 0 for a in roots]
     return _split(search, goal, dict.fromkeys(conditions), depth - 1, tries=2)
+
+
+def ordered_floors(search: Search, goal: Goal, depth: int) -> Proof | None:
+    """Inside a factorial, a power or a limit of a sum, z3 does not see that floors keep their order."""
+    context, line = context_of(goal.given), Line(goal)
+    rounded = [a for a in atoms_of(context, goal.shows) if a.op in ("floor", "ceiling")]
+    for first, second in permutations(rounded[:4], 2):
+        order = first <= second
+        if first.op == second.op and _is_open(goal, order) and not search.samples.refute(goal.showing(order)):
+            line = search.have(search.have(line, first.argument <= second.argument, depth - 1), order) or line
+    with search.without("ordered_floors"):
+        return search.finish(line, depth) if line.steps else None
 
 
 def few_integers(search: Search, goal: Goal, depth: int) -> Proof | None:

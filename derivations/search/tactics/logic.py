@@ -16,10 +16,13 @@ from derivations.kernel.terms import (
     is_number,
     negation,
     ordered,
+    subterms,
 )
 from derivations.search.engine import EVIDENT, Line, Prover, Search, closes, final, is_evident
 from derivations.search.tactics.matching import matches
 from derivations.search.tactics.shapes import atoms_of, gap_of, outer_subterms, root_of
+
+_QUADRATURE = 60  # units of work
 
 
 def connectives(search: Search, goal: Goal, depth: int) -> Proof | None:
@@ -55,7 +58,13 @@ def in_turn(search: Search, goal: Goal, prove: Prover) -> Proof | None:
 
 
 def compute(search: Search, goal: Goal, depth: int) -> Proof | None:
-    return closes(goal, "compute") if not goal.shows.free and search.is_new("compute", goal.shows) else None
+    if goal.shows.free or not search.is_new("compute", goal.shows):
+        return None
+    if any(t.op == "integral" for t in subterms(goal.shows)):
+        if goal.shows.op == "==":  # which no ball shows
+            return None
+        search.spend(_QUADRATURE)
+    return closes(goal, "compute")
 
 
 def choose(search: Search, goal: Goal, depth: int) -> Proof | None:

@@ -10,14 +10,15 @@ from derivations.kernel.claims import Goal
 from derivations.kernel.context import context_of
 from derivations.kernel.polynomials import term_of
 from derivations.kernel.proofs import Proof
-from derivations.kernel.terms import TRUE, Term, body_at
+from derivations.kernel.terms import TRUE, Term, body_at, is_comparison, log, make
 from derivations.search.engine import Line, Search
 from derivations.search.tactics import known, reductions, sum_bounds
-from derivations.search.tactics.folds import Fold, finite_folds, termwise
+from derivations.search.tactics.folds import Fold, finite_folds, termwise, written
 from derivations.search.tactics.shapes import (
     atoms_of,
     gap_of,
     inequality,
+    outer_subterms,
     replaced,
     root_of,
 )
@@ -40,6 +41,20 @@ def products(search: Search, goal: Goal, depth: int) -> Proof | None:
             line = termwise(search, line, "product_monotone", fold.term, other, by=below) or line
             line = termwise(search, line, "product_as_sum", other, by=partial(search.prove, depth=0)) or line
     return search.finish(line, depth - 1) if line.steps else None
+
+
+def stated_products(search: Search, goal: Goal, depth: int) -> Proof | None:
+    """What a hypothesis says of a product of positive terms, it says of the sum of their logarithms."""
+    if not is_comparison(goal.shows) or not written(goal.shows):
+        return None
+    for h in (h for h in goal.given if h.op in ("==", ">=", "<=", ">", "<") and h.left.op == "product"):
+        line = termwise(search, Line(goal), "product_as_sum", h.left, by=lambda g: search.prove(g, 0))
+        if line and h.left not in outer_subterms(goal.shows):
+            in_logs = make(h.op, value := line.goal.given[-1].right, h.right)
+            line = search.use(search.have(line, in_logs), "take_logs", in_logs)
+            line = search.have(line, said := make(h.op, value.argument, log(h.right)))
+            return search.finish(line and line.keep([*(g for g in goal.given if g is not h), said]), depth)
+    return None
 
 
 def _could_bound(fold: Fold, larger: Term) -> bool:

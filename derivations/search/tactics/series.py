@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, product
 
 from derivations.kernel import polynomials as poly
 from derivations.kernel.claims import Goal, RejectedError
@@ -20,15 +20,17 @@ from derivations.kernel.terms import (
     ZERO,
     Term,
     all_of,
+    body_at,
     eq,
     make,
     mentions,
     num,
     substitute,
     subterms,
+    variables,
 )
 from derivations.search.engine import Line, Search, final
-from derivations.search.tactics import closed_forms, elimination, known, smt
+from derivations.search.tactics import closed_forms, elimination, known, ratios, smt
 from derivations.search.tactics.folds import Fold, finite_folds, is_series, termwise
 from derivations.search.tactics.shapes import Gap, coefficient, inequality, occurs, outer_subterms, replaced, root_of
 
@@ -59,6 +61,8 @@ def evaluated(search: Search, start: Line, series: Term) -> tuple[Line, Term] | 
         t.op in ("entry", "call") and fold.i in t.free for t in subterms(fold.body)
     ):
         return None
+    if found := _as_wave(search, start, fold):
+        return found
     line: Line | None = start
     total, value = None, ZERO
     for m, c in fold.poly.items():
@@ -74,6 +78,22 @@ def evaluated(search: Search, start: Line, series: Term) -> tuple[Line, Term] | 
     if total:
         line = termwise(search, line, "fold_congruent", series, total, by=lambda g: search.prove(g, 0))
     return _stated(search, start, line, series, value)
+
+
+def _as_wave(search: Search, start: Line, fold: Fold) -> tuple[Line, Term] | None:
+    """The series of the sine or the cosine, circular or hyperbolic."""
+    parts = [t for t in subterms(fold.body) if fold.i in t.free]
+    counts = [t.argument for t in parts if t.op == "factorial"]
+    if fold.low is not ZERO or len(counts) != 1 or closed_forms.slope_of(fold.context, counts[0], fold.i) is not num(2):
+        return None
+    bases = [t.base for t in parts if t.op == "pow" and not mentions(t.base, fold.i) and variables(t.base)]
+    for args in product(bases or [ONE], (ZERO, ONE), (ONE, -ONE)):
+        reference, value = FACTS["wave_series"](*args).args[-1].args
+        if not search.samples.refute(fold.pointwise(eq(fold.body, body_at(reference, fold.i)))):
+            line = start.fact("wave_series", *args)
+            same = termwise(search, line, "fold_congruent", fold.term, reference, by=lambda g: search.deepen(g, 1))
+            return _stated(search, start, same, fold.term, value)
+    return None
 
 
 def _one_monomial(search: Search, start: Line, fold: Fold, m: Monomial) -> tuple[Line, Term] | None:
@@ -144,31 +164,6 @@ def values(search: Search, goal: Goal, depth: int) -> Proof | None:
     return None
 
 
-def taylor(search: Search, goal: Goal, depth: int) -> Proof | None:
-    """Beside exp(x), the first terms of its series up to a symbolic order, or one such term."""
-    parts = list(outer_subterms(goal.shows))
-    arguments = [t.argument for t in parts if t.op == "exp"] if inequality(goal) else []
-    sums = [t for t in finite_folds(parts, "sum") if t.low is ZERO and any(u.op == "factorial" for u in subterms(t))]
-    normal, lines = context_of(goal.given).normal, list[Line | None]()
-    for x in arguments:
-        for total in sums:
-            if any(
-                t.op == "sum" and normal(t) is normal(total) for t in subterms(FACTS["exp_remainder"](x, total.high))
-            ):
-                lines.append(search.use(Line(goal), "exp_remainder", x, total.high))
-        for n in (
-            t.exponent for t in parts if t.op == "pow" and t.base is x and make("factorial", t.exponent) in parts
-        ):
-            line = Line(goal).fact("exponential_series", x, ZERO)
-            whole = line.goal.given[-1].left
-            lines.append(termwise(search, line, "sum_exceeds_term", whole, n, by=lambda g: search.prove(g, 0)))
-    for line in filter(None, lines):
-        added = [h for h in line.goal.given if h not in goal.given]
-        if proof := smt.solve(search, line.goal, [*added, *smt.relevant(goal)], "incremental", smt.MEDIUM):
-            return line.closed(proof)
-    return None
-
-
 def convergence(search: Search, goal: Goal, depth: int) -> Proof | None:
     if goal.shows is FALSE:
         said = (h.argument for h in goal.given if h.op == "converges" and is_series(h.argument))
@@ -181,6 +176,8 @@ def convergence(search: Search, goal: Goal, depth: int) -> Proof | None:
         return _divergence(search, fold, depth)
     if found := evaluated(search, Line(goal), series):
         return search.finish(found[0], 0)
+    if proof := ratios.ratio_test(search, fold, depth):
+        return proof
     context = context_of(goal.given)
     for base in (t.base for t in subterms(fold.body) if t.op == "pow" and mentions(t.exponent, fold.i)):
         if not mentions(base, fold.i) and context.sign(context.poly(base)) == POSITIVE | NOUGHT:  # it has no logarithm
@@ -246,6 +243,7 @@ def _larger_terms(fold: Fold) -> Iterator[Term]:
     for move in elimination.moves(context, Gap(poly.scaled(size, -1), ">="), knowns):
         if move.scale == poly.UNIT and move.rest.p and all(mentions(monomial_term(m), fold.i) for m in move.rest.p):
             yield term_of(poly.scaled(move.rest.p, -1))
+    yield from ratios.geometric_majorant(fold)
     if fold.body.free <= {fold.i}:
         yield from (LARGE * (fold.i - fold.low + 1) ** power for power in (num(-2), num(-9, 8)))
 
@@ -300,7 +298,7 @@ def _from_above(search: Search, fold: Fold, limit: Term, others: list[Term], dep
 
     def by_other_series() -> Iterator[Line | None]:
         rivals = (t for t in others if t is not fold.term)
-        for other in dict.fromkeys([*larger, *rivals, *map(fold.of, _majorants(fold))]):
+        for other in dict.fromkeys([*larger, *rivals, *_expansions(fold), *map(fold.of, _majorants(fold))]):
             rest = replaced(fold.goal.shows, fold.term, other)
             if not search.samples.refute(fold.goal.showing(rest)) and (
                 line := _below(search, start, fold, other, depth)
@@ -316,6 +314,13 @@ def _from_above(search: Search, fold: Fold, limit: Term, others: list[Term], dep
 
     has_integral = any(_integral_bounds(fold))
     return chain(by_partial_sums(), by_other_series()) if has_integral else chain(by_other_series(), by_partial_sums())
+
+
+def _expansions(fold: Fold) -> Iterator[Term]:
+    """The series of each exponential in the goal, to set beside one with factorials."""
+    if fold.low is ZERO and any(t.op == "factorial" for t in subterms(fold.body)):
+        for u in (t.argument for t in outer_subterms(fold.goal.shows) if t.op == "exp"):
+            yield fold.of(u**fold.i / make("factorial", fold.i))
 
 
 def _below(search: Search, start: Line, fold: Fold, larger: Term, depth: int) -> Line | None:

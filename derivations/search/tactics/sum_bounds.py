@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from itertools import combinations_with_replacement, permutations, product
 from typing import NamedTuple
 
+from flint import fmpq
+
 from derivations.kernel import polynomials as poly
 from derivations.kernel.calculus import derivative
 from derivations.kernel.claims import Goal, RejectedError
@@ -40,6 +42,7 @@ from derivations.search.tactics.shapes import (
     Gap,
     all_atoms,
     atoms_of,
+    coefficient,
     count_ops,
     gap_of,
     outer_subterms,
@@ -186,6 +189,22 @@ def jensen(fold: Fold, sign: int, others: list[Term]) -> Iterator[Use]:
                     break
                 gap = term_of(w) * (substitute(f, {c: x}) - tangent)
                 yield from _nonnegative(fold, gap if sign > 0 else -gap, is_hard=True)
+
+
+def means(logs: Fold, others: list[Term]) -> Iterator[Use]:
+    """The arithmetic mean of some power of the terms against their geometric mean, which is a sum of logarithms."""
+    context = logs.context
+    found = [a for a in poly.atoms(logs.poly) if a.op == "log" and mentions(a, logs.i)]
+    if len(logs.poly) != 1 or len(found) != 1 or not (w := coefficient(logs.poly, ((found[0], 1),))):
+        return
+    weight = term_of(w)
+    for weighted in (t for t in others if t.args[2:] == logs.limits and t is not logs.term):
+        x = context.mul(context.poly(body_at(weighted, logs.i)), {poly.raised(next(iter(w)), -1): fmpq(1)})
+        power = context.mul(context.log(x), {((found[0], -1),): fmpq(1)}) if context.sign(x) == POSITIVE else {}
+        if power and not mentions(term_of(power), logs.i):
+            total, mass = (_values(logs.goal, t)[0] for t in (weighted, logs.of(weight)))
+            share = term_of(x) * mass / total
+            yield from _nonnegative(logs, weight * (share - 1 - make("log", share)), is_hard=True)
 
 
 def _values(goal: Goal, total: Term) -> list[Term]:

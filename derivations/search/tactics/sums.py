@@ -10,7 +10,7 @@ from derivations.kernel import polynomials as poly
 from derivations.kernel.claims import Goal
 from derivations.kernel.context import context_of
 from derivations.kernel.proofs import Proof
-from derivations.kernel.terms import FALSE, TRUE, ZERO, Term, is_comparison
+from derivations.kernel.terms import FALSE, TRUE, ZERO, Term, is_comparison, subterms
 from derivations.search.engine import INDUCTIONS, Line, Search, final
 from derivations.search.tactics import smt, sum_bounds
 from derivations.search.tactics.folds import Fold, finite_folds, is_series, termwise, written
@@ -28,7 +28,7 @@ MOST_BOUNDS = 14
 _LOOKING_INSIDE = (
     *("as_numbers", "at_once", "bound_terms", "bounds", "compare"),
     *("align", "by_parts", "evaluate", "integrals", "products", "running_totals", "swapped", "telescopes"),
-    *("reindexed", "cancelled_in_turn"),
+    *("reindexed", "cancelled_in_turn", "positive_sum", "taylor", "zero_factor"),
 )
 
 
@@ -123,6 +123,9 @@ def _by_terms(search: Search, goal: Goal, gap: Gap, own: list[Term], in_sight: l
             yield from sum_bounds.jensen(fold, direction, in_sight)
             yield from sum_bounds.term_by_term(fold, direction)
             yield from sum_bounds.by_size(fold, direction, in_sight)
+    for atom in in_sight[:6]:
+        if any(t.op == "log" for t in subterms(atom)):
+            yield from sum_bounds.means(Fold(search, goal, atom), in_sight)
 
 
 def _with_bounds(search: Search, goal: Goal, uses: Iterable[Use], depth: int) -> Line:
