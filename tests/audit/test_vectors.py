@@ -72,6 +72,7 @@ SLIPS = {
     "a lost factor": (VECTORS, r"\|x - \eta y\|^2 = \|x\|^2 - \eta x^T y + \eta^2 \|y\|^2"),
     "a sign": (VECTORS, r"\langle x - y, x + y \rangle = \|x\|^2 + \|y\|^2"),
     "a constant of young": (VECTORS, r"\langle x, y \rangle \le \frac{1}{4} \|x\|^2 + \frac{1}{2} \|y\|^2"),
+    "a sign in a triangle": ("", r"\|f - h\| \le \|f - g\| - \|g - h\|"),
     "a lost inverse": (DEFINITE, r"(A^{-1} b)^\top A (A^{-1} b) = b^\top A b"),
     "a lost transpose": (SQUARE, r"\langle A x, y \rangle = \langle x, A y \rangle"),
     "an order of factors": (SQUARE, r"(A B)^\top = A^\top B^\top"),

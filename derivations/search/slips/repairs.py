@@ -41,7 +41,15 @@ def _may_be_a_slip(points: Points) -> bool:
         return False
     if _relation(points.shows).op == "==":
         return not _has_strangers(points)
-    return any(map(_is_hopeless, (points, *points.extremes))) or has_same_quantities(points.shows)
+    is_hopeless = any(map(_is_hopeless, (points, *points.extremes))) or _is_at_best_a_tie(points)
+    return is_hopeless or has_same_quantities(points.shows)
+
+
+def _is_at_best_a_tie(points: Points) -> bool:
+    """On a line vectors often point one way, so a bound on them that is the wrong way round is often attained."""
+    shows = points.shows
+    is_bound = shows.has_array and shows.op in ("<=", ">=")
+    return is_bound and points.failures > 0 and points.always(terms.make(shows.op, shows.right, shows.left))
 
 
 def _is_hopeless(points: Points) -> bool:
@@ -97,7 +105,7 @@ def _is_telling(points: Points, edit: Edit, shows: Term) -> bool:
     if any(_is_hopeless(extreme) and extreme.always(tie) for extreme in points.extremes):
         return True
     if (
-        is_alike
+        (is_alike or (edit.change is Change.SIGN and _is_at_best_a_tie(points)))
         and shows.has_array
         and (False, True) in zip(points.truths(points.shows), points.truths(tie), strict=False)
     ):
