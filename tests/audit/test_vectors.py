@@ -79,6 +79,7 @@ SLIPS = {
 }
 
 NOT_ACCEPTED = {
+    "errors named e": ("", r"\mathbb{E}[e_i^2 X_i X_i^\top] = \mathbb{E}[e_i^2] \, \mathbb{E}[X_i X_i^\top]"),
     "an unnamed norm": (VECTORS, r"\|x + y\|^2 + \|x - y\|^2 = 2\|x\|^2 + 2\|y\|^2"),
     "a norm that may be any": (VECTORS + " Fix an arbitrary norm.", r"\langle x, y \rangle \le \|x\| \|y\|"),
     "norms of functions": ("", r"\|f\|_\infty \le \|f\|_2"),
@@ -103,6 +104,10 @@ NO_ALARM = {
     "a matrix that depends on another": (SQUARE + " Here $B$ is a function of $A$.", "A B = B A"),
     "a remark on all matrices": ("All matrices are diagonal. " + SQUARE, "A B = B A"),
     "a small dimension": (r"Let $x \in \mathbb{R}^2$.", r"\|x\|_1 \le 2 \|x\|_\infty"),
+    "a matrix that a condition may settle": (
+        "",
+        r"\mathbb{E}[\mathbf{A} \mathbf{Y} \mid \mathbf{X}] = \mathbf{A} \mathbb{E}[\mathbf{Y} \mid \mathbf{X}]",
+    ),
     "matrices that commute": (SQUARE + " Suppose that $A$ and $B$ commute.", "A B = B A"),
 }
 

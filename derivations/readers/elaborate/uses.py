@@ -201,7 +201,7 @@ def _may_be_a_row(factor: Node) -> bool:
 def quantities(node: Node) -> list[Node]:
     """The names that could be random in it: not its indices, its functions, or what it binds."""
     if node.kind is Kind.NAME:
-        return [] if node.text in ("e", "ⅇ", "pi") or (node.key in INDEX_LETTERS - {"r", "s"}) else [node]
+        return [] if node.key == "e" or node.text in ("ⅇ", "pi") or (node.key in INDEX_LETTERS - {"r", "s"}) else [node]
     parts = node.parts[1:] if node.kind in (Kind.CALL, Kind.APPLIED) else node.parts
     found = [name for part in parts for name in quantities(part)]
     if node.kind is Kind.APPLIED and node.parts[0].kind is Kind.PREFIX:

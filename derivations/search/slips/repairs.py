@@ -61,7 +61,10 @@ def _takes_out_what_is_known(shows: Term) -> bool:
     """Whether a random symbol stands both under a condition and outside it, so that the condition may settle it."""
     uses = [t for t in terms.subterms(shows) if t.op == "call" and t.sort != OUTCOME and t.args[-1:]]
     under = {t.data for t in uses if t.args[-1].sort == OUTCOME and t.args[-1].op == "call"}
-    return any(t.data in under for t in terms.subterms(shows, under_binders=False))
+    for mean in (t for t in terms.subterms(shows) if t.op == "conditional" and t.level.op in ("generated", "join")):
+        inside = {t.data for t in terms.subterms(mean.body) if t.op == "call" and t.args[-1:] == (mean.variable,)}
+        under |= inside - {t.data for t in terms.subterms(mean.level)}
+    return any(t.data in under for t in terms.subterms(shows, under_binders=False) if t.op == "call")
 
 
 def _has_strangers(points: Points) -> bool:
