@@ -20,6 +20,7 @@ from proofs_checked.markov_hoeffding.notation import (
     f,
     g,
     i,
+    integrable,
     ipm,
     k,
     l,
@@ -70,7 +71,16 @@ from_point = Lemma(
     "mean-from-a-point",
     given=k >= 0,
     shows=Eq(mean(row(x, k), f), act(P, k, f)(x)),
-    by=[textbook.duality(mu=dirac(x)), textbook.at_point(f=act(P, k, f))],
+    by=meanings.action_is(mu=dirac(x)),
+)
+no_steps = Lemma(
+    "no-steps",
+    shows=Eq(act(P, 0, f)(x), f(x)),
+    by=[
+        meanings.action_is(mu=dirac(x), k=0),
+        textbook.at_point,
+        rule("congruence", mean(row(x, 0), f), mean(dirac(x), f)),
+    ],
 )
 
 triangle = Lemma(
@@ -128,7 +138,7 @@ span_and_norm.qed(by=[_meant, _inside(z=x), _inside(z=y), _high, _low])
 
 invariant_mean = Lemma(
     "invariant-mean",
-    given=[w.unique_invariant(P, pi), k >= 0],
+    given=[w.unique_invariant(P, pi), integrable(f, pi), k >= 0],
     shows=Eq(mean(pi, act(P, k, f)), mean(pi, f)),
     by=[meanings.invariant_is, textbook.duality(mu=pi), rule("congruence", mean(after(pi, k), f), mean(pi, f))],
 )

@@ -20,6 +20,7 @@ from proofs_checked.markov_hoeffding.notation import (
     difference,
     f,
     g,
+    integrable,
     ipm,
     k,
     mean,
@@ -42,14 +43,14 @@ Definition(
 )
 
 
-def _proportional(pair: tuple[Any, Any], factor: Any, other: tuple[Any, Any]) -> Any:
+def _proportional(pair: tuple[Any, Any], factor: Any, other: tuple[Any, Any], **among: Any) -> Any:
     """The difference of the first pair of laws is this multiple of the difference of the other."""
-    return ForAll(f, Eq(mean(pair[0], f) - mean(pair[1], f), factor * (mean(other[0], f) - mean(other[1], f))))
+    return ForAll(f, Eq(mean(pair[0], f) - mean(pair[1], f), factor * (mean(other[0], f) - mean(other[1], f))), **among)
 
 
 homogeneous = Lemma(
     "ipm-is-homogeneous",
-    given=[_proportional((mu, nu), c, (phi, xi)), c >= 0, w.finite_ipm(F, phi, xi)],
+    given=[_proportional((mu, nu), c, (phi, xi), where=member(f, F)), c >= 0, w.finite_ipm(F, phi, xi)],
     shows=ipm(F, mu, nu) <= c * ipm(F, phi, xi),
 )
 _scaled = (
@@ -94,9 +95,16 @@ _is_one = remark_15.step(
     ],
 )
 _at_image = remark_15.step(Eq(mean(mu, f) - mean(nu, f), _apart * (mean(_middle, f) - mean(_minus, f))), by=_scale)
+_integrable = remark_15.step(
+    integrable(g), given=member(g, ball), by=[meanings.ball_is(f=g), textbook.bounded_is_integrable(f=g, a=-1, b=1)]
+)
 _carried = remark_15.step(
     Eq(mean(after(mu), g) - mean(after(nu), g), _apart * (mean(_moved[0], g) - mean(_moved[1], g))),
-    by=[_at_image(f=act(P, 1, g)), [textbook.duality(mu=law, f=g, k=1) for law in (mu, nu, *_unit)]],
+    given=member(g, ball),
+    by=[
+        _at_image(f=act(P, 1, g)),
+        [[_integrable(mu=law), textbook.duality(mu=law, f=g, k=1)] for law in (mu, nu, *_unit)],
+    ],
 )
 _after = remark_15.step(
     ipm(ball, after(mu), after(nu)) <= _apart * ipm(ball, *_moved),
@@ -144,7 +152,11 @@ proposition_19 = Lemma(
     "proposition-19",
     title="A stable generator makes P nonexpansive",
     note="Stability is read as Pf in G_F for each f in F, since Section 3 takes every generator to be maximal.",
-    given=[ForAll(f, member(Pf, w.maximal(F)), where=member(f, F)), w.finite_ipm(F, mu, nu)],
+    given=[
+        ForAll(f, member(Pf, w.maximal(F)), where=member(f, F)),
+        ForAll(f, integrable(f) & integrable(f, nu), where=member(f, F)),
+        w.finite_ipm(F, mu, nu),
+    ],
     shows=[w.finite_ipm(F, after(mu), after(nu)), ipm(F, after(mu), after(nu)) <= ipm(F, mu, nu)],
 )
 _Pg = act(P, 1, g)

@@ -2,7 +2,7 @@
 
 from sympy import Abs, Eq, Sum, oo
 
-from derivations.lemmas import E, ForAll, Known, Lemma, Let, Surely
+from derivations.lemmas import E, ForAll, Known, Lemma, Let, Surely, at
 from derivations.lemmas import words as w
 from proofs_checked.markov_hoeffding import basics, identities, meanings, models, textbook
 from proofs_checked.markov_hoeffding.identities import G, U, Y, Z, p
@@ -20,9 +20,10 @@ from proofs_checked.markov_hoeffding.notation import (
     evolve,
     f,
     f_,
-    g,
     h,
     i,
+    integrable,
+    integrable_from,
     ipm,
     l,
     mean,
@@ -54,30 +55,45 @@ _unit = Let("f_over_M", scaled(1 / M, f))
 lemma_56 = Lemma(
     "lemma-56",
     title="The bias of the sum",
-    given=[chain, stretched, ForAll(times, w.finite_ipm(F, evolve(mu, P, i), pi))],
+    given=[chain, integrable_from(0), stretched, ForAll(times, w.finite_ipm(F, evolve(mu, P, i), pi))],
     shows=Abs(Sum(E(f_(i)(X[i])) - mean(pi, f_(i)), times)) <= Sum(M_[i] * ipm(F, evolve(mu, P, i), pi), times),
 )
+_each = lemma_56.step(integrable(f_(i)), given=[i >= 0, i <= n - 1], by=at(i))
 lemma_56.step(
     Abs(E(f_(i)(X[i])) - mean(pi, f_(i))) <= M_[i] * ipm(F, evolve(mu, P, i), pi),
     given=[i >= 0, i <= n - 1],
-    by=[textbook.marginals(f=f_(i)), lemma_55(f=f_(i), M=M_[i], mu=evolve(mu, P, i), nu=pi)],
+    by=[_each, textbook.marginals(f=f_(i)), lemma_55(f=f_(i), M=M_[i], mu=evolve(mu, P, i), nu=pi)],
 )
 
 # g_i − g_{i−1} along the chain, for the g_i of (81).
 D_ = Let("D", h(i, X[i]) - ahead(i - 1, X[i - 1]), of=i)
 
+_summands, _later_term = [s >= 0, integrable_from(s)], act(P, l - i, f_(l))
+_inside = [l >= i + 1, l <= n - 1]
+terms = Lemma(
+    "lemma-57-integrable",
+    title="Each term of g_i is integrable",
+    given=[integrable_from(s), i >= s, l >= i, l <= n - 1],
+    shows=[integrable(f_(l)), integrable(_later_term)],
+    by=[at(l), textbook.stays_integrable(f=f_(l), k=l - i)],
+)
+
 one_step = Lemma(
     "lemma-57-martingale",
     title="g_i is a martingale",
-    given=[w.markov_chain(X, P, mu), i >= 1, i <= n - 1],
+    given=[w.markov_chain(X, P, mu), _summands, i >= s + 1, i <= n - 1],
     shows=Eq(E(h(i, X[i]), given=i - 1), ahead(i - 1, X[i - 1])),
 )
 _now, _then, _later = X[i], X[i - 1], (l, i + 1, n - 1)
 _term, _next = act(P, l - i, f_(l))(_now), act(P, l - i + 1, f_(l))(_then)
 _each = one_step.step(
     Surely(Eq(E(_term, given=i - 1), _next)),
-    given=l >= i + 1,
-    by=[textbook.markov_property(f=act(P, l - i, f_(l)), i=i - 1), textbook.semigroup(f=f_(l), k=l - i, x=_then)],
+    given=_inside,
+    by=[
+        terms,
+        textbook.markov_property(f=act(P, l - i, f_(l)), i=i - 1),
+        textbook.semigroup(f=f_(l), k=l - i, x=_then),
+    ],
 )
 _all = one_step.step(Surely(ForAll(_later, Eq(E(_term, given=i - 1), _next))), by=_each)
 _terms = {U: f_(i)(_now), G: act(P, 1, f_(i))(_then), Z[l]: _term, Y[l]: _next}
@@ -85,7 +101,7 @@ _split = identities.conditional_sum(_terms, k=i - 1, j=i + 1, m=n - 1)
 _joined = identities.first_term({p[l]: _next}, j=i, m=n - 1)
 _both = one_step.step(
     Surely(Eq(E(h(i, _now), given=i - 1), act(P, 1, f_(i))(_then) + Sum(_next, _later))),
-    by=[_all, textbook.markov_property(f=f_(i), i=i - 1), _split],
+    by=[_all, terms(l=i), textbook.markov_property(f=f_(i), i=i - 1), _split],
 )
 one_step.qed(
     by=[_both, one_step.step(Eq(act(P, 1, f_(i))(_then) + Sum(_next, _later), ahead(i - 1, _then)), by=_joined)]
@@ -94,18 +110,23 @@ one_step.qed(
 adapted = Lemma(
     "lemma-57-adapted",
     title="g_i is known at time i, and has an expectation",
-    given=[w.markov_chain(X, P, mu), i >= 0],
+    given=[w.markov_chain(X, P, mu), _summands, i >= s, i <= n - 1],
     shows=[Known(ahead(i, _now), i), E(ahead(i, _now)) < oo, Known(h(i, _now), i), E(h(i, _now)) < oo],
 )
-_known = adapted.step(Known(g(_now), i), by=textbook.markov_property(f=g))
-_exists = adapted.step(E(g(_now)) < oo, by=textbook.marginals(f=g))
-adapted.qed(by=[_known, _exists, identities.known_sum({U: f_(i)(_now), Z[l]: _term}, k=i, j=i + 1, m=n - 1)])
+_parts = [
+    [
+        adapted.step(Known(function(_now), i), given=where, by=[why, textbook.markov_property(f=function)]),
+        adapted.step(E(function(_now)) < oo, given=where, by=[why, textbook.marginals(f=function)]),
+    ]
+    for function, where, why in ((f_(i), [], terms(l=i)), (_later_term, _inside, terms))
+]
+adapted.qed(by=[_parts, identities.known_sum({U: f_(i)(_now), Z[l]: _term}, k=i, j=i + 1, m=n - 1)])
 
 lemma_57 = Lemma(
     "lemma-57",
     title="Martingale decomposition of the sum",
     note="The sum is read from i = 0. The first part is what (80) asks of any martingale differences D_i.",
-    given=[chain, n >= 1],
+    given=[chain, integrable_from(0), n >= 1],
     shows=[
         Eq(E(S, given=0) - E(S), f_(0)(X[0]) - E(f_(0)(X[0]))),
         Eq(S - E(S), Sum(D_(i), (i, 1, n - 1)) + f_(0)(X[0]) - E(f_(0)(X[0]))),
@@ -128,7 +149,7 @@ S_from = Let("S", Sum(f_(i)(X[i]), (i, s, n - 1)))
 _increments = Sum(D_(i), (i, s + 1, n - 1))
 decomposition = lemma_57.corrected(
     note="g_0 = h(0, ·) stands for f_0. The sum may start at any time s.",
-    given=[w.markov_chain(X, P, mu), s >= 0, n >= s + 1],
+    given=[w.markov_chain(X, P, mu), _summands, n >= s + 1],
     shows=[
         ForAll((i, s + 1, n - 1), Known(D_(i), i)),
         ForAll((i, s + 1, n - 1), Eq(E(D_(i), given=i - 1), 0)),

@@ -68,7 +68,7 @@ _anywhere = at_most_one.choose(z, Eq(_one(z), 1), by=_value)
 at_most_one.qed(
     by=[
         _value,
-        meanings.minorised_is(g=_one, x=z),
+        meanings.minorised_is(g=_one, x=z, c=1),
         basics.from_point(f=_one, k=m, x=z),
         [textbook.linear(mu=law, c=1, a=0, b=0, f=_one, g=_one) for law in (phi, row(z, m))],
     ]
@@ -78,7 +78,7 @@ _shrunk = act(P, m, f)(x) - act(P, m, f)(y) <= (1 - lam) * c
 overlap = Lemma("doeblin-overlap", given=[assumption_1, within(f, a, a + c)], shows=_shrunk)
 for _state, _a, _b in ((y, 1, -a), (x, -1, a + c)):
     _room = w.combination(_a, f, _b, _one)  # what f has above its lower end, or below its upper end
-    _sign = overlap.step(_room(z) >= 0, by=meanings.combination_is(a=_a, b=_b, g=_one, c=1, x=z))
+    _sign = overlap.step((_room(z) >= 0) & (_room(z) <= c), by=meanings.combination_is(a=_a, b=_b, g=_one, c=1, x=z))
     overlap.step(
         _a * act(P, m, f)(_state) + _b >= lam * (_a * mean(phi, f) + _b),
         by=[
@@ -191,7 +191,7 @@ _lambda = geometric.use(at_most_one(m=1))
 _same = geometric.step(
     [Eq(act(P, 0, f)(z), f(z)), Eq(act(P, 1, _before)(z), act(P, j + 1, f)(z))],
     given=j >= 0,
-    by=textbook.semigroup(k=j, x=z),
+    by=[martingale_bound.finite_span(A=span, mu=phi), textbook.semigroup(k=j, x=z, mu=phi)],
 )
 _x, _y = w.State.elements("x1 y1")
 _base = geometric.step(act(P, 0, f)(_x) - act(P, 0, f)(_y) <= span, by=[_same(j=0, z=_x), _same(j=0, z=_y), at(_x, _y)])
@@ -216,7 +216,9 @@ _total = doeblin_tails.step(Eq(_spans, span / lam), given=[lam > 0, lam <= 1], a
 _signs = doeblin_tails.step(_span >= 0, given=[lam <= 1, span >= 0, k >= 0], alone=True)
 _apart = doeblin_tails.use(geometric, given=k >= 0)
 _Pf = act(P, k, f)
-_present = doeblin_tails.step(Eq(act(P, 0, f)(z), f(z)), by=textbook.semigroup(k=0, x=z))
+_present = doeblin_tails.step(Eq(act(P, 0, f)(z), f(z)), by=basics.no_steps(x=z))
+_integrable = doeblin_tails.use(martingale_bound.finite_span(A=span))
+_at_rest = doeblin_tails.use(martingale_bound.finite_span(A=span, mu=pi))
 _pairs = doeblin_tails.step(
     h_fixed(i, x) - h_fixed(i, y) <= A,
     given=_from,
@@ -233,15 +235,15 @@ _near = doeblin_tails.step(
 _to_pi = doeblin_tails.step(
     Abs(_Pf(z) - mean(pi, f)) <= _span,
     given=k >= 0,
-    by=[_near, basics.between(f=_Pf, mu=pi, a=_ends[0], b=_ends[1]), basics.invariant_mean],
+    by=[_near, _at_rest, basics.between(f=_Pf, mu=pi, a=_ends[0], b=_ends[1]), basics.invariant_mean],
 )
 _offset = doeblin_tails.step(
     Abs(h_fixed(s, z) - (n - s) * mean(pi, f)) <= A,
     by=[_lambda, _total, _to_pi, martingale_bound.summed_offset({q[k]: _span}, i=s, x=z, c=mean(pi, f))],
 )
 _centre = {f_(i): f, c: (n - s) * mean(pi, f), B: A}
-_bias = doeblin_tails.use(martingale_bound.bias(_centre), by=_offset)
-doeblin_tails.qed(by=[_ranges, _bias, martingale_bound.tails({**_centre, A_[i]: A}, V=(n - s) * A**2)])
+_bias = doeblin_tails.use(martingale_bound.bias(_centre), by=[_integrable, _offset])
+doeblin_tails.qed(by=[_integrable, _ranges, _bias, martingale_bound.tails({**_centre, A_[i]: A}, V=(n - s) * A**2)])
 
 remark_23_corrected = remark_23.corrected(
     note="The statement is the same. Its proof does not use Theorem 13.",

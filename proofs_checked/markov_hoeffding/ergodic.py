@@ -18,6 +18,7 @@ from proofs_checked.markov_hoeffding.notation import (
     f,
     g,
     indicators,
+    integrable,
     ipm,
     mean,
     member,
@@ -81,7 +82,10 @@ Citation(
     title="A tail bound for a V-uniformly ergodic chain",
     source="Douc, Moulines, Olsson and van Handel 2011",
     note="K is not explicit, so the bound has no evaluator.",
-    given=[chain, w.v_uniformly_ergodic(P, weight), w.bounded(f), Eq(norm, w.sup_norm(f)), norm > 0, eps > 0],
+    given=[
+        [chain, w.v_uniformly_ergodic(P, weight), integrable(weight)],
+        [w.bounded(f), Eq(norm, w.sup_norm(f)), norm > 0, eps > 0],
+    ],
     shows=Exists(K, ForAll(n, Pr(Abs(from_zero) > n * eps) <= _bound, where=n >= 1), where=K > 0),
     eq=21,
 )

@@ -72,8 +72,9 @@ from_any_time = Lemma(
 _pairs = from_any_time.use(spans.pairwise, given=[i >= s, i <= n - 1])
 _ranges = from_any_time.step(ForAll(_from, spread(lambda x: h(i, x), range_58(i))), by=_pairs)
 _offset = from_any_time.step(Abs(h(s, x) - _centre) <= B, by=spans.offset(i=s))
-_bias = from_any_time.use(martingale_bound.bias(c=_centre), by=_offset)
-from_any_time.qed(by=[_ranges, _bias, martingale_bound.tails({A_[i]: range_58(i)}, c=_centre)])
+_integrable = from_any_time.use(spans.summands)
+_bias = from_any_time.use(martingale_bound.bias(c=_centre), by=[_integrable, _offset])
+from_any_time.qed(by=[_integrable, _ranges, _bias, martingale_bound.tails({A_[i]: range_58(i)}, c=_centre)])
 
 _printed, _squares = Sum(shift(i) ** 2, times), Sum(range_58(i) ** 2, times)
 _hypotheses = [w.markov_chain(X, P, mu), setting, n >= 1]
@@ -114,11 +115,12 @@ theorem_9.step(
 )
 _pairs = theorem_9.use(spans.pairwise, given=spans.now)
 _ranges = theorem_9.step(ForAll(times, spread(lambda x: h(i, x), range_58(i))), by=_pairs)
+_integrable = theorem_9.use(spans.summands(s=0))
 _mgf = theorem_9.step(
     E(exp(theta * _centred)) <= exp(theta**2 * _squares / 8),
-    by=[_ranges, martingale_bound.mgf({A_[i]: range_58(i)}, s=0, V=_squares)],
+    by=[_integrable, _ranges, martingale_bound.mgf({A_[i]: range_58(i)}, s=0, V=_squares)],
 )
-_exists = theorem_9.step(E(S) < oo, by=decomposition(s=0))
+_exists = theorem_9.step(E(S) < oo, by=[_integrable, decomposition(s=0)])
 _generating = E(exp(theta * _centred))
 (
     theorem_9.chain(Pr(_centred > n * eps), given=theta >= 0)
@@ -142,7 +144,7 @@ _end = 2 * gaussian_tail(n * eps - range_58(0), _squares)
 _near = theorem_9.step(
     Abs(E(S) - centre) <= _bias,
     given=_finite,
-    by=[lemma_56, rule("mean_of_sum", Sum(f_(i)(X[i]), times))],
+    by=[_integrable, lemma_56, rule("mean_of_sum", Sum(f_(i)(X[i]), times))],
 )
 theorem_9.step(
     _tail <= _with_bias,

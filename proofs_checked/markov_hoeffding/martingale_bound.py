@@ -4,7 +4,7 @@ from sympy import Abs, Eq, Function, IndexedBase, Sum, exp, oo
 
 from derivations.lemmas import E, ForAll, Inf, Known, Lemma, Surely, martingale, rule
 from derivations.lemmas import words as w
-from proofs_checked.markov_hoeffding import identities, textbook
+from proofs_checked.markov_hoeffding import basics, identities, textbook
 from proofs_checked.markov_hoeffding.chernoff import sub_gaussian
 from proofs_checked.markov_hoeffding.decomposition import S_from, adapted, decomposition
 from proofs_checked.markov_hoeffding.identities import G, U, Z
@@ -24,6 +24,8 @@ from proofs_checked.markov_hoeffding.notation import (
     h,
     h_fixed,
     i,
+    integrable,
+    integrable_from,
     k,
     mu,
     n,
@@ -89,8 +91,13 @@ infimum = Lemma(
     by=[rule("extremum_least", Inf(psi(x), x), psi(y) - A), rule("extremum_bounds", Inf(psi(x), x))],
 )
 
+finite_span = Lemma("finite-span-is-integrable", given=spread(f, A), shows=integrable(f))
+_bottom = Inf(f(x), x)
+finite_span.qed(by=[finite_span.use(infimum({psi(x): f(x)})), textbook.bounded_is_integrable(a=_bottom, b=_bottom + A)])
+
 ranges = [
     w.markov_chain(X, P, mu),
+    integrable_from(s),
     s >= 0,
     n >= s + 1,
     ForAll(_all, spread(lambda x: h(i, x), A_[i])),
@@ -129,7 +136,7 @@ near.step(E(Z) >= c - B)
 bias = Lemma(
     "chain-bias",
     title="The mean of the sum is as near to c as it is from every state",
-    given=[w.markov_chain(X, P, mu), s >= 0, n >= s + 1, ForAll(x, Abs(h(s, x) - c) <= B)],
+    given=[w.markov_chain(X, P, mu), integrable_from(s), s >= 0, n >= s + 1, ForAll(x, Abs(h(s, x) - c) <= B)],
     shows=Abs(E(S_from) - c) <= B,
 )
 bias.step(Eq(E(S_from), E(h(s, X[s]))), by=decomposition)
@@ -174,7 +181,7 @@ summed_offset = Lemma(
     shows=Abs(h_fixed(i, x) - (n - i) * c) <= _series,
 )
 _each = summed_offset.step([_term <= identities.q[k], -_term <= identities.q[k], identities.q[k] >= 0], given=k >= 0)
-_present = summed_offset.step(Eq(act(P, 0, f)(x), f(x)), by=textbook.semigroup(k=0))
+_present = summed_offset.step(Eq(act(P, 0, f)(x), f(x)), by=basics.no_steps)
 for _sign in (1, -1):
     summed_offset.step(
         _sign * (h_fixed(i, x) - (n - i) * c) <= _series,

@@ -35,7 +35,6 @@ from proofs_checked.markov_hoeffding.notation import (
     scaled,
     within,
     x,
-    y,
 )
 
 MEANING = "the meaning of the word"
@@ -53,6 +52,12 @@ combination_is = Citation(
     "meaning-of-combination",
     source=f"{MEANING}: functions are added pointwise",
     shows=[Eq(w.combination(a, f, b, g)(x), a * f(x) + b * g(x)), Eq(w.constant(c)(x), c)],
+)
+action_is = Citation(
+    "meaning-of-action",
+    source=f"{MEANING}: Pᵏf(x) is the integral of f under Pᵏ(x, ·), and P⁰ is the identity",
+    given=k >= 0,
+    shows=[Eq(act(P, k, f)(x), mean(row(x, k), f)), Eq(after(mu, 0), mu)],
 )
 multiple_is = Citation(
     "meaning-of-multiple",
@@ -130,7 +135,7 @@ dobrushin_sum_is = Citation(
 minorised_is = Citation(
     "meaning-of-minorisation",
     source=f"{MEANING}: Assumption 1",
-    given=[w.minorised(P, m, lam, phi), m >= 1, ForAll(y, g(y) >= 0)],
+    given=[w.minorised(P, m, lam, phi), m >= 1, within(g, 0, c)],
     shows=act(P, m, g)(x) >= lam * mean(phi, g),
 )
 _with_start = [w.concentrable_with_start(F, P), w.unique_invariant(P, pi)]

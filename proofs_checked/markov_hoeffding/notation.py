@@ -1,7 +1,7 @@
 """The paper's symbols. `Pr` is probability, since P is the kernel.
 
-As in its Section 1.2, functions are those of M_V and laws those of P_V, so that every integral exists. V = 1 gives the
-bounded measurable functions, and all laws.
+A function is any measurable one. Section 1.2 takes functions from M_V and laws from P_V, so that every integral exists.
+A statement that needs this has the hypothesis `integrable`, unless its functions are bounded.
 """
 
 from typing import Any
@@ -47,6 +47,16 @@ def within(function: Any, low: Any, high: Any) -> Any:
 def spread(function: Any, most: Any) -> Any:
     """The span of a function of the state is at most this."""
     return ForAll([x, y], function(x) - function(y) <= most)
+
+
+def integrable(function: Any, start: Any = mu) -> Any:
+    """What Section 1.2 gives for a function of M_V and a start in P_V."""
+    return w.integrable_along(P, start, function)
+
+
+def integrable_from(time: Any) -> Any:
+    """Each function from this time on is integrable."""
+    return ForAll((l, time, n - 1), integrable(f_(l)))
 
 
 def difference(first: Any, second: Any, function: Any) -> Any:

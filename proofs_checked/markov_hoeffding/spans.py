@@ -6,7 +6,7 @@ from sympy import Abs, Sum
 
 from derivations.lemmas import ForAll, Inf, Lemma, Let, at, induct
 from derivations.lemmas import words as w
-from proofs_checked.markov_hoeffding import basics, identities
+from proofs_checked.markov_hoeffding import basics, identities, textbook
 from proofs_checked.markov_hoeffding.decomposition import lemma_55
 from proofs_checked.markov_hoeffding.identities import termwise
 from proofs_checked.markov_hoeffding.martingale_bound import infimum, psi
@@ -27,6 +27,8 @@ from proofs_checked.markov_hoeffding.notation import (
     f_,
     h,
     i,
+    integrable,
+    integrable_from,
     ipm,
     k,
     l,
@@ -35,6 +37,7 @@ from proofs_checked.markov_hoeffding.notation import (
     n,
     pi,
     row,
+    s,
     spread,
     stretched,
     x,
@@ -43,6 +46,13 @@ from proofs_checked.markov_hoeffding.notation import (
 
 now, later = [i >= 0, i <= n - 1], (l, i + 1, n - 1)
 in_later = [l >= i + 1, l <= n - 1]
+
+summands = Lemma("bounded-summands-are-integrable", given=[bounded, s >= 0], shows=integrable_from(s))
+_inside = summands.step([a_[i] <= f_(i)(x), f_(i)(x) <= b_[i]], given=now)
+_each = summands.step(
+    integrable(f_(i)), given=now, by=[_inside, textbook.bounded_is_integrable(f=f_(i), a=a_[i], b=b_[i])]
+)
+summands.qed(by=_each)
 
 largest = Lemma(
     "largest-stretch",

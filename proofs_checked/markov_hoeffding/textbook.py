@@ -20,6 +20,7 @@ from proofs_checked.markov_hoeffding.notation import (
     g,
     i,
     indicators,
+    integrable,
     k,
     mean,
     mu,
@@ -40,33 +41,44 @@ linear = Citation(
     shows=[Eq(mean(mu, w.combination(a, f, b, g)), a * mean(mu, f) + b * mean(mu, g)), Eq(mean(mu, w.constant(c)), c)],
 )
 monotone = Citation(
-    "integral-is-monotone", source=_INTEGRAL, given=ForAll(x, f(x) <= g(x)), shows=mean(mu, f) <= mean(mu, g)
+    "integral-is-monotone",
+    source=_INTEGRAL,
+    given=ForAll(x, (a <= f(x)) & (f(x) <= g(x)) & (g(x) <= b)),
+    shows=mean(mu, f) <= mean(mu, g),
 )
 at_point = Citation("integral-at-a-point", source=_INTEGRAL, shows=Eq(mean(dirac(x), f), f(x)))
+bounded_is_integrable = Citation("bounded-is-integrable", source=_INTEGRAL, given=within(f, a, b), shows=integrable(f))
+stays_integrable = Citation(
+    "kernel-keeps-integrability",
+    title="Pᵏf is integrable if f is, by Tonelli's theorem",
+    source=_CHAINS,
+    given=[integrable(f), k >= 0],
+    shows=integrable(act(P, k, f)),
+)
 duality = Citation(
     "kernel-duality",
     title="(μPᵏ)(f) = μ(Pᵏf)",
     source=_CHAINS,
-    given=k >= 0,
+    given=[integrable(f), k >= 0],
     shows=Eq(mean(evolve(mu, P, k), f), mean(mu, act(P, k, f))),
 )
 semigroup = Citation(
     "chapman-kolmogorov",
     source=_CHAINS,
-    given=k >= 0,
+    given=[integrable(f), k >= 0],
     shows=[Eq(act(P, 0, f)(x), f(x)), Eq(act(P, 1, act(P, k, f))(x), act(P, k + 1, f)(x))],
 )
 markov_property = Citation(
     "markov-property",
     source=_CHAINS,
-    given=[w.markov_chain(X, P, mu), i >= 0],
+    given=[w.markov_chain(X, P, mu), integrable(f), i >= 0],
     shows=[Known(f(X[i]), i), Eq(E(f(X[i + 1]), given=i), act(P, 1, f)(X[i]))],
 )
 marginals = Citation(
     "law-of-a-chain",
     title="X_i has the law μPⁱ",
     source=_CHAINS,
-    given=[w.markov_chain(X, P, mu), i >= 0],
+    given=[w.markov_chain(X, P, mu), integrable(f), i >= 0],
     shows=Eq(E(f(X[i])), mean(evolve(mu, P, i), f)),
 )
 

@@ -36,6 +36,7 @@ from proofs_checked.markov_hoeffding.notation import (
     gaussian_tail,
     h,
     i,
+    integrable,
     ipm,
     k,
     l,
@@ -237,7 +238,9 @@ _term, _most = M_[i] * ipm(F, after(mu, i), pi), _start * M_[i] * coefficient(i)
 _each = theorem_21_corrected.step(
     [w.finite_ipm(F, after(mu, i), pi), _term <= _most], given=now, by=to_equilibrium(k=i)
 )
-_exists = theorem_21_corrected.step(E(f_(i)(X[i])) < oo, given=now, by=textbook.marginals(f=f_(i)))
+_integrable = theorem_21_corrected.use(spans.summands(s=0))
+_own = theorem_21_corrected.step(integrable(f_(i)), given=now, by=[_integrable, at(i)])
+_exists = theorem_21_corrected.step(E(f_(i)(X[i])) < oo, given=now, by=[_own, textbook.marginals(f=f_(i))])
 _linear = theorem_21_corrected.step(
     Eq(E(S), Sum(E(f_(i)(X[i])), times)), by=[_exists, rule("mean_of_sum", Sum(f_(i)(X[i]), times))]
 )
@@ -247,14 +250,14 @@ _sign = theorem_21_corrected.step(
 )
 _bias = (
     theorem_21_corrected.chain(Abs(E(S) - centre))
-    .le(Sum(_term, times), by=[_linear, _each, lemma_56])
+    .le(Sum(_term, times), by=[_integrable, _linear, _each, lemma_56])
     .le(Sum(_most, times), by=termwise(_term, _most, times, _each))
     .le(_shift, by=_sign)
 )
 _tails = martingale_bound.tails(
     {A_[i]: range_59(i)}, s=0, V=Sum(range_59(i) ** 2, times), c=centre, B=_shift, t=n * eps
 )
-theorem_21_corrected.qed(by=[_ranges, _bias, _tails])
+theorem_21_corrected.qed(by=[_integrable, _ranges, _bias, _tails])
 
 _for_ball = _statement(Let("A", 2 * Sum(_weight, _onwards) + b_[i] - a_[i], of=i), 2)
 for_the_ball = Lemma(

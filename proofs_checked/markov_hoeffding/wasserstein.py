@@ -193,9 +193,12 @@ _total = unshifted.step(
     by=rule("fold_split", Sum(_range(i) ** 2, times), n - 2),
 )
 _sum, _centre = Sum(f(X[i]), times), n * mean(pi, f)
-_mgf = unshifted.use(martingale_bound.mgf({f_(i): f, A_[i]: _range(i)}, s=0, V=_squares), by=[_ranges, _total])
+_integrable = unshifted.use(martingale_bound.finite_span(A=span))
+_mgf = unshifted.use(
+    martingale_bound.mgf({f_(i): f, A_[i]: _range(i)}, s=0, V=_squares), by=[_integrable, _ranges, _total]
+)
 _from_any = unshifted.use(offset(i=0))
-_mean = unshifted.use(martingale_bound.bias({f_(i): f}, s=0, c=_centre, B=M * Gamma), by=_from_any)
+_mean = unshifted.use(martingale_bound.bias({f_(i): f}, s=0, c=_centre, B=M * Gamma), by=[_integrable, _from_any])
 _room = unshifted.step(
     _squares + 4 * (M * Gamma) ** 2 <= n * width**2, given=[M > 0, Gamma >= 0, span >= 0, n >= 1], alone=True
 )
@@ -210,8 +213,11 @@ spanless = Lemma(
 )
 _pairs = spanless.step(_apart <= R, given=i <= n - 1, by=[offset, offset(x=y)])
 _ranges = spanless.step(ForAll(times, spread(lambda x: h_fixed(i, x), R)), by=_pairs)
-_mgf = spanless.use(martingale_bound.mgf({f_(i): f, A_[i]: R}, s=0, V=n * R**2), by=_ranges)
-_mean = spanless.use(martingale_bound.bias({f_(i): f}, s=0, c=_centre, B=R / 2), by=spanless.use(offset(i=0)))
+_last = spanless.step(f(x) - f(y) <= R, by=_pairs(i=n - 1))
+_integrable = spanless.use(martingale_bound.finite_span(A=R), by=_last)
+_mgf = spanless.use(martingale_bound.mgf({f_(i): f, A_[i]: R}, s=0, V=n * R**2), by=[_integrable, _ranges])
+_from_any = spanless.use(offset(i=0))
+_mean = spanless.use(martingale_bound.bias({f_(i): f}, s=0, c=_centre, B=R / 2), by=[_integrable, _from_any])
 spanless.qed(by=[_mgf, _mean, _off_centre({U: _sum}, V=n * R**2, c=_centre, B=R / 2, d=(n + 1) * R**2)])
 
 distance = Symbol("distance")  # BL(μ, π)

@@ -45,7 +45,7 @@ change_of_measure = Citation(
         CENTRED,
         w.runs_as(Z, Q, k),
         w.begins_with(Z, nu),
-        w.dominated(nu, pi_Q),
+        w.bounded_density(nu, pi_Q),
         w.density_bound(nu, pi_Q) <= eta,
     ],
     shows=chain_mgf(Z) <= eta * chain_mgf(w.stationary_chain(Q)),
@@ -92,7 +92,7 @@ sub_gamma = proof = Lemma(
 )
 
 lemma_21_corrected = proof = lemma_21.corrected(
-    given=[*FIXED, *START, *CONSTANTS, u >= 0],
+    given=[*FIXED, *START, ForAll(chains, w.bounded_density(nu, pi_[p])), *CONSTANTS, u >= 0],
     shows=P(Abs(excess) / n >= u) <= 2 * eta * exp(-n * u**2 * gamma / (spread + 40 * m * u * C)),
     note="The design is fixed, C bounds |f − E f| on every chain, and 20uC becomes 40·m·uC for m chains.",
 )

@@ -7,6 +7,7 @@ from sympy import Abs, Eq, Rational, Sum, ceiling, exp, log, oo, sqrt, symbols
 from derivations.lemmas import *
 from derivations.lemmas import words as w
 from proofs_checked.mixed_mkl.hilbert import (
+    BOUNDED,
     IN_BALL,
     A,
     ball,
@@ -28,8 +29,9 @@ from proofs_checked.mixed_mkl.notation import *
 
 q, C, dimension = symbols("q"), Opaque("C"), w.pseudo_dimension(K)
 eta_0, independent_ = Rational(23, 22), w.independent_states(law)
-CONVEX = [w.lq_combinations(K, m, 1), m > 1, B > 0]
-POWERS = [w.lq_combinations(K, m, q), m > 1, B > 0, q >= 1, r >= 1, Eq(1 / q + 1 / r, 1)]
+CONVEX = [w.lq_combinations(K, m, 1), BOUNDED, m > 1, B > 0]
+POWERS = [w.lq_combinations(K, m, q), BOUNDED, m > 1, B > 0, q >= 1, r >= 1, Eq(1 / q + 1 / r, 1)]
+FINITE_DIMENSION = w.finite_pseudo_dimension(K)
 empirical = w.empirical_rademacher(ball, Z, n)
 
 
@@ -98,11 +100,11 @@ lemma_11 = Citation(
     "lemma-11",
     title="The Rademacher chaos complexity",
     source="Ying and Campbell 2009, Theorem 6 (the paper's [23])",
-    given=n >= 1,
+    given=[BOUNDED, FINITE_DIMENSION, n >= 1],
     shows=[C >= 0, dimension >= 0, w.one_sided_chaos(K, Z, n) <= chaos_bound()],
     eq=[58, 59],
     uses=definition_10,
-    note="C is universal, and d_K is finite. (59) is read with a supremum, and as printed without bars.",
+    note="C is universal. (59) is read with a supremum, and as printed without bars.",
     bound=(chaos_bound(scale, pairs, universal), [scale >= 0, pairs >= 0, universal >= 0]),
 )
 
@@ -114,7 +116,7 @@ chaos = Let("chaos", Sup(pairs_above(kernel), kernel, where=in_family(kernel, K)
 chaos_value = Citation(
     "meaning-of-chaos",
     source=f"{DEFINED}, (59), averaged over the sample",
-    given=n >= 1,
+    given=[BOUNDED, n >= 1],
     shows=Eq(E(chaos), n * E(w.one_sided_chaos(K, Z, n))),
 )
 sign_value = Citation("meaning-of-sign", source=DEFINED, shows=ForAll(i, Eq(sign(i) ** 2, 1)))
@@ -140,7 +142,7 @@ form = Let("form", 2 * chaos + n * kappa**2)
 signed_kernels = proof = Lemma(
     "kernel-ball-chaos",
     title="(86) to (90), corrected: signed sums are bounded by the chaos, counted twice",
-    given=[B > 0, n >= 1],
+    given=[B > 0, BOUNDED, n >= 1],
     shows=[form >= 0, ForAll(f, Abs(Sum(sign(i) * f(Z[i]), samples)) <= B * sqrt(form), where=IN_BALL)],
 )
 own_form = gram(own_kernel, Z, sign)
@@ -174,7 +176,7 @@ def for_dimension(scale: Any, *others: Any) -> Any:
 by_dimension = proof = Lemma(
     "kernel-ball-dimension",
     title="(94), corrected: the Rademacher complexity by the pseudo-dimension",
-    given=[B > 0, n >= 1],
+    given=[B > 0, BOUNDED, FINITE_DIMENSION, n >= 1],
     shows=w.iid_rademacher(ball, law, n) <= for_dimension(kappa) / sqrt(n),
 )
 at_random = Sup(pairs_above.args[1].subs(Z, independent_), kernel, where=in_family(kernel, K))

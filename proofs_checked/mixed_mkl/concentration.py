@@ -52,6 +52,7 @@ lemma_4 = Citation(
     source="Paulin 2015, Theorem 2.1 (the paper's [15])",
     given=[
         Predicate("marton_coupling", opaque=True)(coupling, X, n, m),
+        w.bounded_differences(g, n, c),  # so that the largest differences are finite
         ForAll(samples, w.largest_difference(g, n, i) <= costs[i]),
         squared_norm > 0,
         t >= 0,

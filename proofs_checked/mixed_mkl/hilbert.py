@@ -17,7 +17,7 @@ in_family = Predicate("in_family", opaque=True)
 ball = w.kernel_ball(K, B)
 own_kernel = Reproducing.function("kernel_of", opaque=True)(f, K, B)
 weights = Hilbert.function("weights_of", opaque=True)(f, K, B)
-kappa = w.kappa(K)
+kappa, BOUNDED = w.kappa(K), w.bounded_kernels(K)
 IN_BALL = w.member(f, ball)
 kernel_at = Let("K_", inner(feature(kernel, x), feature(kernel, x2)), of=[kernel, x, x2])
 
@@ -58,7 +58,8 @@ members = Citation(
 )
 diagonal = Citation(
     "meaning-of-kappa",
-    source=f"{DEFINED}: the supremum of √K(x, x), which the paper assumes finite",
+    source=f"{DEFINED}: the supremum of √K(x, x)",
+    given=BOUNDED,
     shows=[kappa >= 0, ForAll(kernel, ForAll(x, kernel_at(kernel, x, x) <= kappa**2), where=in_family(kernel, K))],
 )
 
@@ -70,7 +71,7 @@ def norm(vector: Any) -> Any:
 uniformly_bounded = proof = Lemma(
     "kernel-ball-bounded",
     title="The multi-kernel class is bounded by Bκ",
-    given=B > 0,
+    given=[B > 0, BOUNDED],
     shows=within(ball, -B * kappa, B * kappa),
     eq=50,
 )

@@ -8,7 +8,7 @@ from derivations.lemmas import *
 from derivations.lemmas import words as w
 from proofs_checked.mixed_mkl import complexities, kernels, meanings
 from proofs_checked.mixed_mkl.complexities import CONVEX, POWERS, for_convex, for_dimension, for_kernels, for_powers
-from proofs_checked.mixed_mkl.hilbert import IN_BALL, ball, diagonal, kappa, uniformly_bounded
+from proofs_checked.mixed_mkl.hilbert import BOUNDED, IN_BALL, ball, diagonal, kappa, uniformly_bounded
 from proofs_checked.mixed_mkl.kernels import LABELLED, likely
 from proofs_checked.mixed_mkl.margin_repair import proposition_7_corrected
 from proofs_checked.mixed_mkl.notation import *
@@ -66,7 +66,7 @@ transfer = proof = Lemma(
 always = proof.step(Implies(for_images, for_all))
 proof.qed(by=[always, rule("probability_monotone", for_images, for_all)])
 
-SETTING = [*THINNED, *TIMED, *LABELLED, B > 0]
+SETTING = [*THINNED, *TIMED, *LABELLED, B > 0, BOUNDED]
 per_chain = w.iid_rademacher(ball, pi_[p], size[p])
 kernel_margin = proof = Lemma(
     "kernel-margin",
@@ -117,7 +117,7 @@ proof.qed(by=[signs, proposition, inside, here, transfer({**events, image(f): ma
 from_samples = proof = Lemma(
     "complexity-from-samples",
     title="A bound on the complexity of every sample bounds its average",
-    given=[B > 0, n >= 1, w.empirical_rademacher(ball, w.independent_states(law), n) <= c],
+    given=[B > 0, BOUNDED, n >= 1, w.empirical_rademacher(ball, w.independent_states(law), n) <= c],
     shows=w.iid_rademacher(ball, law, n) <= c,
 )
 mean = proof.use(complexities.empirical_mean(F=ball, M=B * kappa), by=uniformly_bounded)
@@ -135,7 +135,7 @@ RANGES = [MARGIN, scale >= 0, chain_count >= 1]
 def repair(printed: Any, given: Any, complexity: Any, lemma: Any, more: str = "") -> Any:
     """The corrected theorem, from a lemma that bounds the complexity of any sample."""
     proof = printed.corrected(
-        given=[*SETTING, *given],
+        given=[*SETTING, *(part for part in given if part not in SETTING)],
         shows=likely(corrected(complexity(kappa))),
         note=NOTE + more,
         bound=(corrected(complexity(scale), chain_count), RANGES),
@@ -153,9 +153,9 @@ def repair(printed: Any, given: Any, complexity: Any, lemma: Any, more: str = ""
 theorem_9_corrected = repair(kernels.theorem_9, CONVEX, for_kernels, complexities.lemma_8)
 
 theorem_12_corrected = proof = kernels.theorem_12.corrected(
-    given=SETTING,
+    given=[*SETTING, complexities.FINITE_DIMENSION],
     shows=likely(corrected(for_dimension(kappa))),
-    note=NOTE + " C becomes 2C.",
+    note=NOTE + " C becomes 2C, and d_K is finite.",
     bound=(corrected(for_dimension(scale, pairs, universal), chain_count), [*RANGES, pairs >= 0, universal >= 0]),
 )
 signs = proof.step(

@@ -35,7 +35,7 @@ lemma_17_corrected = Citation(
     "lemma-17-corrected",
     title="The mean square error of a chain's average, corrected",
     source="Rudolf 2011, Theorem 3.41 (the paper's [16])",
-    given=ONE_CHAIN,
+    given=[*ONE_CHAIN, w.square_integrable(nu, pi_Q)],
     shows=square_error <= 2 * M**2 / (n * (1 - lam)) + from_start,
     corrects=lemma_17,
     note="Both terms scale as M². λ is the norm (11), which is 1 − γ* only for reversible chains.",

@@ -142,12 +142,13 @@ TEXTBOOK = """
     integral-is-linear integral-is-monotone integral-at-a-point kernel-duality chapman-kolmogorov markov-property
     law-of-a-chain total-variation-and-span jordan-decomposition jordan-decomposition-of-a-density mixture-of-laws
     mixture-of-densities lyapunov-inequality l2-is-self-dual bipolar-theorem norms-are-homogeneous
+    bounded-is-integrable kernel-keeps-integrability
 """
 WORDS = """
     generator ipm finite-ipm combination multiple invariant concentrable concentrability concentrability-with-start
     subclass maximal-generator maximal-generator-conversely ball weighted-ball bounded-lipschitz-ball indicator
     span-and-norm dobrushin-coefficient dobrushin-sum minorisation l2-dobrushin l2-dobrushin-conversely operator-norm
-    operator-norm-conversely
+    operator-norm-conversely action
 """
 
 

@@ -93,6 +93,12 @@ def act(P: Chain, t: int, f: Vector) -> Vector:
     return times(f, P.power(t).transpose())
 
 
+@word(KERNEL, LAW, FUNCTION, to=FORMULA)
+def integrable_along(P: Chain, mu: Vector, f: Vector) -> bool:
+    """f is integrable under μPᵗ and Pᵗ(x, ·) for all t ≥ 0 and x, as every function on a finite space is."""
+    return True
+
+
 @word(KERNEL, to=LAW)
 def stationary(P: Chain) -> Vector:
     """The invariant law, where there is just one."""

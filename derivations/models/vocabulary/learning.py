@@ -66,10 +66,22 @@ def base_kernel(family: KernelFamily, j: int, x: int, y: int) -> Number:
     return family.entry(j - 1, listed_value(x), listed_value(y))
 
 
+@word(KERNELS, to=FORMULA)
+def bounded_kernels(family: KernelFamily) -> bool:
+    """κ is finite, as it is for every family in a model."""
+    return True
+
+
 @word(KERNELS)
 def kappa(family: KernelFamily) -> Number:
     """κ: the supremum of √K(x, x) over the family and the states."""
     return family.kappa()
+
+
+@word(KERNELS, to=FORMULA)
+def finite_pseudo_dimension(family: KernelFamily) -> bool:
+    """The pseudo-dimension is finite, as it is on a finite space."""
+    return True
 
 
 @word(KERNELS, to=INTEGER)

@@ -151,6 +151,12 @@ def density_distance(nu: Vector, pi: Vector) -> Number:
     return ZERO if nu == pi else root(dot(pi, [(d - 1) * (d - 1) for d in _density(nu, pi)]))
 
 
+@word(LAW, LAW, to=FORMULA)
+def bounded_density(nu: Vector, pi: Vector) -> bool:
+    """ν has a bounded density with respect to π."""
+    return bool(dominated.compute(nu, pi))
+
+
 @word(LAW, LAW)
 def density_bound(nu: Vector, pi: Vector) -> Number:
     """The supremum of dν/dπ."""

@@ -60,6 +60,7 @@ from proofs_checked.markov_hoeffding.notation import (
     g,
     gaussian_tail,
     i,
+    integrable,
     ipm,
     j,
     k,
@@ -169,12 +170,14 @@ _apart = _means({_U: f(update(x)), _Z: f(update(y))}, c=M * alpha * distance(x, 
 )
 
 iterated = Lemma(
-    "lemma-46-k-steps", given=[_operator, lipschitz(f, 1), k >= 0], shows=lipschitz(act(P, k, f), alpha**k)
+    "lemma-46-k-steps",
+    given=[_operator, lipschitz(f, 1), integrable(f, pi), k >= 0],
+    shows=lipschitz(act(P, k, f), alpha**k),
 )
 _power = iterated.step(
     [Eq(act(P, 0, f)(z), f(z)), Eq(act(P, 1, act(P, j, f))(z), act(P, j + 1, f)(z))],
     given=j >= 0,
-    by=textbook.semigroup(k=j, x=z),
+    by=textbook.semigroup(k=j, x=z, mu=pi),
 )
 _base = iterated.step(act(P, 0, f)(x) - act(P, 0, f)(y) <= distance(x, y), by=[_power(j=0, z=x), _power(j=0, z=y)])
 _next = iterated.step(
@@ -186,7 +189,11 @@ _whole = iterated.step(lipschitz(act(P, j + 1, f), alpha ** (j + 1)), given=_nex
 iterated.qed(by=[_base, _whole, identities.induction({Q(j): lipschitz(act(P, j, f), alpha**j)})])
 
 _start = ipm(W, dirac(x), pi)
-_invariant = [w.unique_invariant(P, pi), ForAll(x, w.finite_ipm(W, dirac(x), pi))]
+_invariant = [
+    w.unique_invariant(P, pi),
+    ForAll(x, w.finite_ipm(W, dirac(x), pi)),
+    ForAll(f, integrable(f, pi), where=member(f, W)),
+]
 decay = Lemma(
     "lemma-46-decay",
     title="The Wasserstein distance to π falls by α at each step",
@@ -198,8 +205,10 @@ _smooth = decay.use(iterated, given=_witness, by=lipschitz_ball_is)
 _stretch = decay.use(multiple(f=_moved, M=alpha**k), given=_witness, by=_smooth)
 _same = decay.step(
     Eq(difference(row(x, k), pi, f), difference(dirac(x), pi, _moved)),
+    given=_witness,
     by=[
-        textbook.duality(mu=dirac(x)),
+        basics.from_point,
+        textbook.at_point(f=_moved),
         textbook.duality(mu=pi),
         meanings.invariant_is,
         rule("congruence", mean(evolve(pi, P, k), f), mean(pi, f)),

@@ -24,6 +24,7 @@ from proofs_checked.markov_hoeffding.notation import (
     concentrable,
     f,
     g,
+    integrable,
     ipm,
     k,
     mean,
@@ -113,7 +114,7 @@ bounded.qed(by=[_gamma, _sums, bounded.use(series_is, by=_sums)])
 poisson = Lemma(
     "lemma-51-poisson",
     title="The equation that the series g solves",
-    given=_converges,
+    given=[_converges, integrable(f)],
     shows=Eq(g_at(x) - act(P, 1, solution)(x), act(P, 1, f)(x) - eta),
 )
 _facts = poisson.use(bounded(x=y))
@@ -205,7 +206,10 @@ lemma_51_corrected = lemma_51.corrected(
 _proof, _both = lemma_51_corrected, w.combination(1, f, 1, solution)
 _small = _proof.step(Abs(g_at(y)) <= M * Gamma, by=bounded(x=y))
 _value = _proof.step(Eq(_both(y), f(y) + g_at(y)), by=meanings.combination_is(a=1, b=1, c=0, g=solution, x=y))
-_image = _proof.step(Eq(act(P, 1, _both)(y), g_at(y) + eta), by=[_kernel_linear(g=solution, x=y), poisson(x=y)])
+_integrable = _proof.use(textbook.bounded_is_integrable(b=a + span))
+_image = _proof.step(
+    Eq(act(P, 1, _both)(y), g_at(y) + eta), by=[_integrable, _kernel_linear(g=solution, x=y), poisson(x=y)]
+)
 _range = _proof.step((a - M * Gamma <= _both(y)) & (_both(y) <= a + span + M * Gamma), by=[_small, _value, at(y)])
 _fair = _proof.use(optional_stopping(g=_both, a=a - M * Gamma, b=a + span + M * Gamma), by=_range)
 _increment = _both(X[s]) - act(P, 1, _both)(X[s - 1])
@@ -215,4 +219,4 @@ _step = _proof.step(
 _path = _proof.use(_telescoping({p[s]: _increment, q[s]: f(X[s]), _g[s]: g_at(X[s])}, c=eta, n=tau), by=[_fair, _step])
 _limits = [_proof.step(Abs(g_at(X[time])) <= M * Gamma, by=_small(y=X[time])) for time in (0, tau)]
 _parts = {U: earned, Z: Sum(_increment, _plays), _T: tau, G: g_at(X[0]), Y: g_at(X[tau])}
-_proof.qed(by=[_fair, _path, _limits, _means(_parts, c=eta, b=M * Gamma), poisson])
+_proof.qed(by=[_integrable, _fair, _path, _limits, _means(_parts, c=eta, b=M * Gamma), poisson])

@@ -1,0 +1,77 @@
+"""Statements that are false on an infinite space, where no model can refute them.
+
+Each follows from the audits' citations under a side condition, and must not follow without it.
+"""
+
+import pytest
+from sympy import oo, sqrt
+
+from derivations.kernel.proofs import replay
+from derivations.lemmas import E, ForAll, Lemma, rule, tower
+from derivations.lemmas import words as w
+from derivations.lemmas.plans import Plan
+from derivations.lemmas.solving import solve
+from derivations.search.scripts import StuckError
+from proofs_checked.markov_hoeffding import textbook
+from proofs_checked.markov_hoeffding.notation import P, X, f, integrable, mu
+from proofs_checked.mixed_mkl import complexities, hilbert, meanings
+from proofs_checked.mixed_mkl.notation import B, law, n, within
+
+CHAIN, SQUARE = w.markov_chain(X, P, mu), w.pointwise(f, f)
+
+
+def learnable(*condition):
+    """The kernels s(x)·s(y), for all signs s on [0, 1], have κ = 1 and the complexity B for every n."""
+    bound = complexities.for_dimension(hilbert.kappa) / sqrt(n)
+    decays = ForAll(n, w.iid_rademacher(hilbert.ball, law, n) <= bound, where=n >= 1)
+    lemma = Lemma("learnable", given=[B > 0, hilbert.BOUNDED, *condition], shows=decays)
+    lemma.qed(by=lemma.use(complexities.by_dimension, given=n >= 1))
+    return lemma
+
+
+def chaos_is_logarithmic(*condition):
+    """For the same kernels it grows like n."""
+    given = [hilbert.BOUNDED, n >= 1, *condition]
+    return Lemma("chaos", given=given, shows=complexities.lemma_11.shows, by=complexities.lemma_11)
+
+
+def bounded_ball(*condition):
+    """The ball of the kernel x·y on the line holds f(x) = B·x."""
+    shows = within(hilbert.ball, -B * hilbert.kappa, B * hilbert.kappa)
+    return Lemma("bounded-ball", given=[B > 0, *condition], shows=shows, by=hilbert.uniformly_bounded)
+
+
+def second_moment(*condition):
+    """Start from a Pareto law of index 3/2, with f(x) = x."""
+    lemma = Lemma("second-moment", given=[CHAIN, *condition], shows=E(f(X[0]) ** 2) < oo)
+    exists = lemma.step(E(SQUARE(X[0])) < oo, by=textbook.marginals(f=SQUARE, i=0))
+    value = lemma.use(meanings.pointwise(y=f, x=X[0]))
+    lemma.qed(by=[exists, value, rule("same_mean", SQUARE(X[0]), f(X[0]) ** 2)])
+    return lemma
+
+
+def next_mean(*condition):
+    """Let every row of P be a Cauchy law, with f(x) = x."""
+    reasons = [textbook.markov_property(i=0), tower(0)]
+    return Lemma("next-mean", given=[CHAIN, *condition], shows=E(f(X[1])) < oo, by=reasons)
+
+
+def prove(lemma):
+    for obligation in Plan(lemma).obligations:
+        replay(obligation.goal, solve(obligation))
+
+
+@pytest.mark.parametrize(
+    ("statement", "condition"),
+    [
+        (learnable, complexities.FINITE_DIMENSION),
+        (chaos_is_logarithmic, complexities.FINITE_DIMENSION),
+        (bounded_ball, hilbert.BOUNDED),
+        (second_moment, integrable(SQUARE)),
+        (next_mean, integrable(f)),
+    ],
+)
+def test_it_is_proved_only_with_its_side_condition(statement, condition):
+    prove(statement(condition))
+    with pytest.raises(StuckError):
+        prove(statement())
