@@ -18,7 +18,7 @@ from derivations import lemmas
 from derivations.kernel import terms
 from derivations.kernel.arrays.forms import is_column
 from derivations.kernel.terms import ALGEBRA, FORMULA, HALF, INTEGER, ONE, OUTCOME, REAL, TRUE, ZERO, Symbol, Term
-from derivations.printing import entropy_of, is_probe, moments_of, on_an_event, unnegated
+from derivations.printing import entropy_of, moments_of, on_an_event, unnegated
 from derivations.readers.sympy_functions import CLASSES
 from derivations.reports.lemma_file.outcomes import unknown
 from derivations.search.slips.outcomes import alike
@@ -140,7 +140,7 @@ class Writer:
             case "if" if args[1:] == (ONE, ZERO):
                 return self._applied("Indicator", term.condition)
             case "if":
-                return None if any(map(is_probe, term.free)) else self._applied("When", *args)
+                return self._applied("When", *args)
         special = self._of_logic(term) or self._of_chance(term) or self._of_binders(term) or self._of_arrays(term)
         if special or op not in _FUNCTIONS or any(arg.op == "basis" for arg in args):
             return special
@@ -210,7 +210,7 @@ class Writer:
                 return self._written(opposite)
             case "not" | "implies":
                 return self._applied(op.capitalize(), *args, "evaluate=False")
-            case "finite" | "converges":
+            case "finite":
                 return self._applied("Lt", term.argument, terms.INFINITY, "evaluate=False")
         return None
 
@@ -219,7 +219,7 @@ class Writer:
             case "expect" if measured := entropy_of(term):
                 return self._applied("Entropy", f"[{self._listed(measured)}]")
             case "expect" | "conditional":
-                moments, given = moments_of(term), [f"given={self.code(_generator(level))}" for level in term.args[2:3]]
+                moments, given = moments_of(term), self._given(term)
                 return self._applied(("E", "Var", "Cov")[len(moments)], *(moments or [term.body]), *given)
             case "forall" if pair := alike(term):
                 return self._applied("SameLaw", *pair)
@@ -242,7 +242,7 @@ class Writer:
         return [self.code(variable), *([] if condition is TRUE else [f"where={self.code(condition)}"])]
 
     def _of_binders(self, term: Term) -> _Source | None:
-        op, is_of_arrays = term.op, any(map(is_probe, term.free))
+        op = term.op
         if op == "forall":
             condition, body = term.body.args if term.body.op == "implies" else (TRUE, term.body)
             over, *where = self._range(term.variable, condition)
@@ -251,7 +251,7 @@ class Writer:
             return self._applied(op.capitalize(), term.body, *self._range(term.variable, term.condition))
         if op in ("sum", "product", "integral"):
             span = f"({self._listed((term.variable, term.low, term.high))})"
-            return self._applied("SumOver" if is_of_arrays else op.capitalize(), term.body, span)
+            return self._applied(op.capitalize(), term.body, span)
         if op == "derivative":
             slope = self._applied("Derivative", term.body, term.variable)
             is_at_itself = self.code(term.point) == self.code(term.variable)
@@ -260,10 +260,8 @@ class Writer:
 
     def _of_arrays(self, term: Term) -> _Source | None:
         match term.op:
-            case "entrywise" if _is_a_sum_or_mean(term.body, term.variable):
-                return self._written(term.body)
-            case "inner" if term.right.op == "var" and is_probe(term.right):
-                return self.code(term.left, _ATOM), _ATOM
+            case "entrywise":
+                return self._by_entries(term.body, term.variable)
             case "inner" if term.left.op == "basis":
                 is_of_a_matrix = term.right.op == "times" and term.right.right.op == "basis"
                 whole, column = (term.right.left, term.right.right.index - 1) if is_of_a_matrix else (term.right, ZERO)
@@ -282,6 +280,19 @@ class Writer:
             case "strict_loewner" if term.left.op == "zeros":
                 return self._applied("PositiveDefinite", term.right)
         return None
+
+    def _by_entries(self, term: Term, probe: Term) -> _Source | None:
+        """Sums and means of an array."""
+        if term.op == "inner" and term.right is probe and probe not in terms.variables(term.left):
+            return self.code(term.left), _RELATION
+        if term.op not in ("sum", "expect", "conditional") or not (inner := self._by_entries(term.body, probe)):
+            return None
+        if term.op == "sum":
+            return self._applied("SumOver", inner[0], f"({self._listed((term.variable, term.low, term.high))})")
+        return self._applied("E", inner[0], *self._given(term))
+
+    def _given(self, mean: Term) -> list[str]:
+        return [f"given={self.code(_generator(level))}" for level in mean.args[2:3]]
 
 
 def _outcome_of(term: Term) -> Term | None:
@@ -303,9 +314,3 @@ def _generator(algebra: Term) -> Term:
 def _is_unknown_to_sympy(side: Term) -> bool:
     """Not even to be real, so that SymPy decides no comparison with it."""
     return side.sort == REAL and side.op in ("var", "entry", "call", "probability", "expect", "conditional", "norm")
-
-
-def _is_a_sum_or_mean(term: Term, probe: Term) -> bool:
-    if term.op == "inner":
-        return term.right is probe and probe not in terms.variables(term.left)
-    return term.op in ("sum", "expect", "conditional") and _is_a_sum_or_mean(term.body, probe)

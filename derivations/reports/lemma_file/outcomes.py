@@ -42,6 +42,8 @@ def _plain(term: Term, w: Term | None, is_strict: bool) -> Term:
     """With no outcome `w`, the free one is fixed."""
     if not term.args or entropy_of(term):
         return term
+    if term.op == "converges":
+        return terms.make("finite", _plain(term.argument, w, is_strict))
     if term.op == "call" and any(arg.sort == OUTCOME for arg in term.args):
         name, args, is_random = _call(term, w, is_strict)
         symbol = term.data._replace(name=name)
