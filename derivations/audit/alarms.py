@@ -53,7 +53,9 @@ def _suspected(attempt: Attempt, points: Points) -> Step | None:
         return None
     evidence = "holds after one small edit" if repair else "its sides are plain algebra in the same quantities"
     step = attempt.step(Verdict.SUSPECT, f"it fails at this point, and {evidence}")
-    basis = Basis(attempt.reading.claim, tuple(p for p in attempt.premises if points.meets(p.formula)))
+    basis = Basis(
+        attempt.reading.claim, tuple(p for p in attempt.premises if points.meets(p.formula)), small=found.small
+    )
     return replace(step, counterexample=_counterexample(found), suggestion=repair, basis=basis)
 
 

@@ -72,6 +72,7 @@ class Basis(NamedTuple):
     claim: Claim
     premises: tuple[Premise, ...] = ()
     borrowed: tuple[tuple[Term, tuple[StepId, ...]], ...] = ()  # formulas that come from other steps, with those
+    small: Claim | None = None  # the instance on plain numbers at which a suspect step fails
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

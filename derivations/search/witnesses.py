@@ -39,6 +39,7 @@ class Witness(NamedTuple):
     left: str | None = None  # with digits enough to tell it from `right`
     right: str | None = None
     undefined: Term | None = None
+    small: Claim | None = None  # the instance that it refutes, if the claim was cut down to one
 
 
 def witness(found: Counterexample, failing: Term) -> Witness:

@@ -7,12 +7,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import PurePath
 from typing import NamedTuple
 
 from derivations.audit import results
 from derivations.audit.results import Basis, Result, Verdict
 from derivations.kernel import terms
+from derivations.kernel.counterexamples import is_opaque
 from derivations.kernel.terms import Symbol, Term
 from derivations.readers.chance import OMEGA
 from derivations.reports.lemma_file.expressions import Module, Writer
@@ -121,12 +123,15 @@ class _File:
         if checked.verdict.undecided or checked.verdict.alarm:
             yield from (f"# {note!r}" for note in (checked.reason, checked.suggestion) if note)
         yield from self.lemma(step, basis)
+        if basis.small and is_opaque(basis.claim):
+            yield from ("", "# The small case in which it fails, with each value of an unknown as a number of its own.")
+            yield from self.lemma(step._replace(read=replace(step.read, id=None)), Basis(basis.small), " small")
 
-    def lemma(self, step: _Step, basis: Basis) -> Iterator[str]:
+    def lemma(self, step: _Step, basis: Basis, suffix: str = "") -> Iterator[str]:
         (read, checked, part), module = step, self.module
         operations = read.task.readings[0].operations if isinstance(read.task, Readings) else dict[Symbol, object]()
         writer = Writer(module, operations if checked.verdict.undecided else ())
-        name = module.unused(f"{part.id} " * (part.kind != DISPLAY) + f"line {read.line}")
+        name = module.unused(f"{part.id} " * (part.kind != DISPLAY) + f"line {read.line}{suffix}")
         own = _Lemma(name, writer, [], {text: [] for text in checked.provided})
         writer.sentence(untangled([basis.claim.shows])[0])  # so that its own symbols have first choice of the names
         by, uses = self.gathered(own, basis)
@@ -141,7 +146,7 @@ class _File:
         if hypotheses := [*map(writer.sentence, given), *unread]:
             yield from ("    given=[", *(f"        {hypothesis}," for hypothesis in hypotheses), "    ],")
         if provided:
-            listed = (", ".join(map(writer.sentence, formulas)) for formulas in provided)
+            listed = (", ".join(dict.fromkeys(map(writer.sentence, formulas))) for formulas in provided)
             rows = (f"        {text!r}: [{code}]," for text, code in zip(own.provided, listed, strict=True))
             yield from ("    provided={", *rows, "    },")
         yield f"    shows={writer.sentence(shows[0])},"

@@ -133,6 +133,8 @@ class Writer:
                 return self._leaf(term)
             case "pow" if term.exponent is HALF:
                 return self._applied("sqrt", term.base)
+            case "abs" if term.has_array:  # SymPy would look for a sign inside, and fail on a difference of matrices
+                return self._applied("Abs", term.argument, "evaluate=False")
             case "div" if pair := on_an_event(term):
                 return self._applied("P" if pair[0].sort == FORMULA else "E", pair[0], f"given={self.code(pair[1])}")
             case _ if op in _SIGNS:
@@ -149,7 +151,8 @@ class Writer:
     def _leaf(self, term: Term) -> _Source:
         symbol, args = term.data, [arg for arg in term.args if arg.sort != OUTCOME]
         is_random, sorts = len(args) < len(term.args), (REAL if terms.is_number(arg) else arg.sort for arg in args)
-        name = self._name((term.op, symbol.name, symbol.sort, is_random, *sorts), symbol.name)
+        own = symbol._replace(opaque=False) if term.op == "var" else symbol  # whether a number is plain varies by step
+        name = self._name((term.op, own, is_random, *sorts), symbol.name)
         integer = ["integer=True"] * (symbol.sort == INTEGER)
         if terms.is_array(term):
             shape = self._shape(term)

@@ -21,8 +21,9 @@ def untangled(formulas: Sequence[Term]) -> list[Term]:
     If an average depends on the outcome around it, that outcome is fixed, and what is read there is not random.
     """
     laws = [t for t in terms.subterms(*formulas) if t.sort == OUTCOME and t.op == "call"]
-    whole = terms.all_of(*formulas).free | {v for law in laws for v in law.free if v.sort == OUTCOME}
-    formulas = [_under_each(formula, [law for law in laws if law.free <= whole]) for formula in formulas]
+    free = terms.all_of(*formulas).free
+    outermost = [law for law in laws if law.args[0].op == "var" and law.free <= {*free, law.args[0], OMEGA}]
+    formulas = [_under_each(formula, outermost) for formula in formulas]
     with suppress(_TangledError):
         return [_plain(formula, OMEGA, is_strict=True) for formula in formulas]
     return [_plain(formula, None, is_strict=False) for formula in (_under_each(f, [OMEGA]) for f in formulas)]
@@ -32,7 +33,7 @@ def _under_each(formula: Term, outcomes: Sequence[Term]) -> Term:
     """What is said of every outcome is said of these too."""
     if formula.op == "forall" and formula.variable.sort == OUTCOME:
         said = ((terms.body_at(formula, o), o.args[0] if o.args else None) for o in outcomes)
-        return terms.all_of(formula, *(terms.forall(w, body) if w and w.op == "var" else body for body, w in said))
+        return terms.all_of(formula, *(terms.forall(w, body) if w else body for body, w in said))
     if formula.op in ("forall", "implies"):
         return terms.rebuilt(formula, (formula.args[0], _under_each(formula.args[1], outcomes)))
     return terms.all_of(*(_under_each(part, outcomes) for part in formula.args)) if formula.op == "and" else formula
@@ -49,6 +50,7 @@ def _plain(term: Term, w: Term | None, is_strict: bool) -> Term:
         symbol = term.data._replace(name=name)
         return terms.call(symbol, *args, *[w or OMEGA] * is_random) if args or is_random else Term("var", (), symbol)
     if term.op not in BINDERS or term.variable.sort != OUTCOME:
+        term = _with_its_own_name(term) if term.op in BINDERS else term
         return terms.rebuilt(term, (_plain(arg, w, is_strict) for arg in term.args))
     try:
         if term.op == "conditional" and term.args[3] is not (w or OMEGA):
@@ -59,6 +61,18 @@ def _plain(term: Term, w: Term | None, is_strict: bool) -> Term:
         if is_strict or any(v.sort == OUTCOME and v is not OMEGA for v in term.free):
             raise
         return unknown(term, w)
+
+
+def _with_its_own_name(binder: Term) -> Term:
+    """SymPy tells variables apart by their names, and lets no limit tend to its own variable."""
+    old, scope = binder.variable, BINDERS[binder.op]
+    around = binder.free if binder.op in terms.LIMITS else terms.variables(binder.body) - {old}
+    if all(variable.data.name != old.data.name for variable in around):
+        return binder
+    renamed = {old: terms.fresh(old, *binder.args)}
+    return terms.rebuilt(
+        binder, (*(terms.substitute(arg, renamed) for arg in binder.args[:scope]), *binder.args[scope:])
+    )
 
 
 def _call(call: Term, w: Term | None, is_strict: bool) -> tuple[str, list[Term], bool]:

@@ -219,7 +219,7 @@ class Points:
                     seen = witness(found, refute(claim, found, _proof).failing)
                     if not seen.undefined:
                         counts = {variable.data.name: value for variable, value in instance.counts.items()}
-                        return seen._replace(values={**counts, **instance.formulas(), **seen.values})
+                        return seen._replace(values={**counts, **instance.formulas(), **seen.values}, small=claim)
         return None
 
 

@@ -67,6 +67,16 @@ def is_definition(hypothesis: Term) -> bool:
     return is_named and said.left.data not in named_in(said.right)
 
 
+def bounds_a_generating_function(hypothesis: Term) -> bool:
+    is_general = hypothesis.op == "forall" and hypothesis.variable.sort == terms.REAL and hypothesis.body.op == "<="
+    return is_general and hypothesis.body.left.op == "expect" and hypothesis.body.right.op == "exp"
+
+
+def mirrored(given: Sequence[Term]) -> list[Term]:
+    """Each such bound at minus its variable, as the lower tail needs it."""
+    return [terms.forall(h.variable, terms.body_at(h, -h.variable)) for h in given if bounds_a_generating_function(h)]
+
+
 def unfolded(term: Term, given: Sequence[Term]) -> Term:
     for definition in filter(is_definition, reversed(given)):
         for w in {part for part in terms.subterms(term) if part.op == "var" and part.sort == OUTCOME}:
@@ -211,6 +221,6 @@ class Survey:
     def proxy(self, x: Term) -> Term | None:
         """The σ² in a bound `exp(θ² σ²/2)` on its generating function."""
         for h in self.given:
-            if h.op == "forall" and h.body.op == "<=" and h.body.right.op == "exp" and named_in(h) >= named_in(x):
+            if bounds_a_generating_function(h) and named_in(h) >= named_in(x):
                 return self.context.normal(2 * replaced(h.body.right.argument, h.variable, ONE))
         return None
