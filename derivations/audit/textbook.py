@@ -21,7 +21,7 @@ from derivations.search.slips.bearing import bearing
 from derivations.search.slips.edits import Change, Edit, edits
 from derivations.search.slips.points import Points
 from derivations.search.slips.repairs import MOST_EDITS
-from derivations.search.textbook.deviations import Deviation, Survey, is_definition, is_random, mean, mirrored
+from derivations.search.textbook.deviations import Deviation, Survey, is_definition, is_random, mean, opened
 from derivations.search.textbook.misquotes import failure
 from derivations.search.textbook.uses import THEOREMS, Theorem, Use, fits, uses
 from derivations.theory.readings import Premise
@@ -84,9 +84,9 @@ class _Quotation:
 
     def derives(self, use: Use) -> bool:
         """Whether the kernel proves the theorem's hypotheses, and the premise from its conclusion."""
-        given = (*self.attempt.given, *mirrored(self.attempt.given))
+        given = self.attempt.given
         for h in terms.conjuncts(*(h for instance in use.instances for h in instance.given)):
-            if not self.proves(h, given if is_random(h) else self.plain) and not self.presumes(h):
+            if not self.proves(*opened(h, given if is_random(h) else self.plain)) and not self.presumes(h):
                 self.lacking = self.lacking or f"{self.theorem.title} needs `{show(h)}`, which was not proved"
                 return False
         concluded = [instance.shows for instance in use.instances]

@@ -96,11 +96,11 @@ class Draws:
                 yield from self._fair(members[0][0], is_running=kind == "martingale")
         elif kind == "range":
             is_fixed = not index_keys(*said.parameters) - index_keys(*names_of(said.subjects[0]))
-            ends = [meaning(at.term(end)) for end in said.parameters]
+            ends = [meaning(at.term(at.group(end))) for end in said.parameters]
             if is_fixed and self._are_numbers(said) and not members[0][1:]:
                 yield from (terms.forall(OMEGA, c) for c in (ends[0] <= members[0][0], members[0][0] <= ends[1]))
         elif self._are_numbers(said) and not members[0][1:]:
-            yield from self._law(members[0][0], kind, [meaning(at.term(part)) for part in said.parameters], said)
+            yield from self._law(members[0][0], kind, [meaning(at.term(at.group(p))) for p in said.parameters], said)
 
     def _fair(self, x: Term, is_running: bool) -> Iterator[Term]:
         """Each step of a martingale is known at its time and has mean 0 given the past, in a filtration of its own."""

@@ -72,9 +72,12 @@ def bounds_a_generating_function(hypothesis: Term) -> bool:
     return is_general and hypothesis.body.left.op == "expect" and hypothesis.body.right.op == "exp"
 
 
-def mirrored(given: Sequence[Term]) -> list[Term]:
-    """Each such bound at minus its variable, as the lower tail needs it."""
-    return [terms.forall(h.variable, terms.body_at(h, -h.variable)) for h in given if bounds_a_generating_function(h)]
+def opened(goal: Term, given: Sequence[Term]) -> tuple[Term, Sequence[Term]]:
+    """Such a bound at a new variable, from those of the hypotheses there and, for a lower tail, at minus it."""
+    if not bounds_a_generating_function(goal):
+        return goal, given
+    theta, known = terms.fresh(goal.variable, goal, *given), filter(bounds_a_generating_function, given)
+    return terms.body_at(goal, theta), [*(terms.body_at(h, x) for h in known for x in (theta, -theta)), *given]
 
 
 def unfolded(term: Term, given: Sequence[Term]) -> Term:
@@ -191,7 +194,7 @@ class Survey:
         """Each average that a hypothesis gives a value or a bound, with that, and whether it is one of a square."""
         for said in self.said_of(sample.term):
             for average, value in (said.args, said.args[::-1]) if said.op in ("==", "<=", ">=") else ():
-                means = [part for part in terms.subterms(average) if part.op == "expect"]
+                means = [part for part in terms.subterms(average) if part.op in ("expect", "probability")]
                 if means and W not in said.free and not is_random(value):
                     yield average, value, any(part.body.op == "pow" for part in means)
 
