@@ -67,6 +67,13 @@ def test_the_file_gets_the_verdicts_of_the_document(tmp_path, source, kinds, wor
     assert "Opaque" not in text
 
 
+def test_a_misquoted_bound_fails_in_its_small_case(tmp_path):
+    written(tmp_path, TEXTBOOK.replace("/8", "/16"))
+    small, general = check(tmp_path / "paper.py", jobs=1).results
+    assert (small.id, small.verdict) == ("line-2-small", "refuted")
+    assert general.verdict in ("refuted", "gap")
+
+
 def test_a_theorem_is_one_region_with_its_proof(tmp_path):
     region = written(tmp_path, ARGUMENT).split("# region 'Theorem 1'")[1].split("# endregion")[0]
     names = [node.targets[0].id for node in ast.parse(region.partition("\n")[2]).body]

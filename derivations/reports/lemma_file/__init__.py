@@ -7,14 +7,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import PurePath
 from typing import NamedTuple
 
 from derivations.audit import results
 from derivations.audit.results import Basis, Result, Verdict
 from derivations.kernel import terms
-from derivations.kernel.counterexamples import is_opaque
 from derivations.kernel.terms import Symbol, Term
 from derivations.readers.chance import OMEGA
 from derivations.reports.lemma_file.expressions import Module, Writer
@@ -30,6 +28,7 @@ _HEADER = '''"""The steps of a document, each as a lemma with the hypotheses tha
 text may assume of an undecided step, so that no point refutes it. Replace it by what you know.
 """
 '''
+_HOLDING = (Verdict.PROVED, Verdict.HOLDS_IF, Verdict.CITED)
 
 
 class _Step(NamedTuple):
@@ -122,10 +121,11 @@ class _File:
         yield f"# On {_place(checked)}, {checked.verdict}: {checked.text!r}"
         if checked.verdict.undecided or checked.verdict.alarm:
             yield from (f"# {note!r}" for note in (checked.reason, checked.suggestion) if note)
+        is_plain = not any(part.op in ("entry", "call") for part in terms.subterms(basis.claim.shows))
+        if basis.small and not is_plain:
+            yield "# First the small case in which it fails, with each value of an unknown as a number of its own."
+            yield from self.lemma(step, Basis(basis.small), " small")
         yield from self.lemma(step, basis)
-        if basis.small and is_opaque(basis.claim):
-            yield from ("", "# The small case in which it fails, with each value of an unknown as a number of its own.")
-            yield from self.lemma(step._replace(read=replace(step.read, id=None)), Basis(basis.small), " small")
 
     def lemma(self, step: _Step, basis: Basis, suffix: str = "") -> Iterator[str]:
         (read, checked, part), module = step, self.module
@@ -135,6 +135,7 @@ class _File:
         own = _Lemma(name, writer, [], {text: [] for text in checked.provided})
         writer.sentence(untangled([basis.claim.shows])[0])  # so that its own symbols have first choice of the names
         by, uses = self.gathered(own, basis)
+        uses += [self.lemmas[read.id].name] if read.id in self.lemmas else []  # its small case
         self.lemmas[read.id] = own
         shows, given, *provided = _sentences(basis.claim.shows, own)
         unread = [module.declared("Predicate", "unread", "opaque=True")] * checked.verdict.undecided
@@ -161,16 +162,17 @@ class _File:
             own.provided.setdefault(text, []).append(formula)
         by, uses = dict[str, None](), dict[str, None]()
         for formula, ids in basis.borrowed:
-            sound = [self.lemmas[id] for id in ids if not self.steps[id].checked.verdict.undecided]
+            decided = [self.lemmas[id] for id in ids if not self.steps[id].checked.verdict.undecided]
             is_instance = any(formula is premise.formula for premise in basis.premises)
-            if not is_instance and len(sound) == len(ids) and all(own.writer.adopts(other.writer) for other in sound):
-                by |= dict.fromkeys(other.name for other in sound)
-                for other in sound:
+            holds = all(self.steps[id].checked.verdict in _HOLDING for id in ids)
+            if not is_instance and holds and all(own.writer.adopts(other.writer) for other in decided):
+                by |= dict.fromkeys(other.name for other in decided)
+                for other in decided:
                     own.given.extend(h for h in other.given if h not in own.given)
                     for text, formulas in other.provided.items():
                         own.provided[text] = list(dict.fromkeys((*own.provided.get(text, ()), *formulas)))
                 continue
-            uses |= dict.fromkeys(other.name for other in sound)
+            uses |= dict.fromkeys(other.name for other in decided)
             if not is_instance:
                 places = [f"the step on line {self.steps[id].read.line}" for id in ids]
                 said = (

@@ -40,11 +40,16 @@ def failure(reading: Reading, use: Use, given: Sequence[Term], proves: Callable[
             for edge in _edges(coins, use):
                 points = Points(small, [*plain, *edge])
                 if points.failures and (found := points.confirmed()):
-                    if not all(proves(Claim(plain, coins.of(law))) for law in laws):
+                    if not all(proves(Claim((), _at(found, coins.of(law)))) for law in laws):
                         break
                     values = {variable.data.name: value for variable, value in counts.items()}
                     return found._replace(values={**values, "P(heads)": num(bias), **found.values})
     return None
+
+
+def _at(point: Witness, formula: Term) -> Term:
+    values = ((variable, point.values.get(variable.data.name)) for variable in formula.free)
+    return terms.substitute(formula, {variable: value for variable, value in values if isinstance(value, Term)})
 
 
 def _sizes(count: Term | None) -> list[tuple[dict[Term, Term], int]]:
