@@ -1,6 +1,6 @@
 """The examples of the README and the manual run, and print what the page says that they print.
 
-On each page, in order and in one temporary folder:
+On each page, in order and in one temporary folder, which has a copy of `docs/examples`:
 - a block that follows a line `<!-- file: NAME -->` is saved under that name, and `more:` adds to it;
 - a `python` block is run, in the namespace of the blocks before it;
 - in a `console` block, each `$ derivations …` or `$ pytest …` is run, and `echo $?` gives its exit status.
@@ -10,6 +10,7 @@ On each page, in order and in one temporary folder:
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -74,6 +75,7 @@ def scratch_folder(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_page(page):
+    shutil.copytree(ROOT / "docs" / "examples", "docs/examples")
     namespace = {"__name__": "__main__"}
     for block in blocks(page):
         if block.file:
