@@ -29,7 +29,7 @@ from tests.kernel.test_facts import ARGUMENTS
 
 w, other_w = chance.w, var("v", OUTCOME)
 CLASHING = {"real": "icxay", INTEGER: ["i", "k", "k'", "i'", *"njmpq"], OUTCOME: ["w", "w'", "v"]}
-LITERAL = ("degree", "half")
+LITERAL = ("degree", "half", "parity", "sign")
 
 
 def nested(d):
