@@ -82,8 +82,9 @@ def test_a_step_from_elsewhere_and_its_slip(last, source, right, wrong):
     assert last(source % (wrong or 0)).verdict in (ALARMS if wrong else {"needs-fact", "open", *ALARMS})
 
 
-def test_the_letters_of_a_word_do_not_commute(last):
-    assert last(r"\[ 2 V(HT) = V(HT) + V(TH) \]").verdict not in HOLDING
+@pytest.mark.parametrize("before", ["", "Both $H$ and $T$ have a positive probability.", "Let $H, T > 0$."])
+def test_the_letters_of_a_word_do_not_commute(last, before):
+    assert last(before + r"\[ 2 V(HT) = V(HT) + V(TH) \]").verdict not in HOLDING
 
 
 @pytest.mark.parametrize(

@@ -148,8 +148,7 @@ def arguments_of(at: Context, call: Node) -> list[Term]:
 def _argument(at: Context, part: Node) -> Term:
     """Capitals side by side, as in `V(HT)`, spell a word, and their order matters."""
     letters = part.parts if part.kind is Kind.PRODUCT else ()
-    is_word = all(n.kind is Kind.NAME and n.text.isupper() and not at.scope.is_known(n.key) for n in letters)
-    if letters and is_word and not any(at.sorts.shape(name) is not Shape.NUMBER for name in letters):
+    if letters and all(n.kind is Kind.NAME and n.text.isupper() and at.sorts.shape(n) is Shape.NUMBER for n in letters):
         return at.operation("word", *map(replace(at, is_editable=False).term, letters))
     return at.term(part)
 
