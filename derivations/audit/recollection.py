@@ -120,12 +120,23 @@ class Recollection:
         if is_a_setting or self.reading.aside or not self.sure or self.holds(()) is not False or self.excuses():
             return None
         for choice in self.sure[:MOST_DOUBTED]:
+            if self._closes_a_circle(choice):
+                continue
             attempt = self.attempt(choice)
             fails = self.chooser.loose(choice) <= LOOSEST and self.holds(choice) is False
             if fails and self._owed(choice) is not None and (step := alarm(attempt, attempt.points)):
                 step = _resting_on(step, choice, is_slip=True)
                 return replace(step, reason=f"{step.reason}, given {'; and '.join(map(_premise, choice))}")
         return None
+
+    def _closes_a_circle(self, choice: Choice) -> bool:
+        """A chain that ends where it began, a ≤ b ≤ a, shows a tie, so its last link is not the wrong way round."""
+        if self.shows.op not in ("<=", ">="):
+            return False
+        end = self.shows.right
+        ties = (i.formula.args for i in choice if i.formula.op == "==" and end in i.formula.args)
+        names = {end, *(side for tie in ties for side in tie)}
+        return any(i.known.steps and i.formula.op == self.shows.op and i.formula.left in names for i in choice)
 
 
 def _resting_on(step: Step, choice: Choice, is_slip: bool = False) -> Step:

@@ -171,3 +171,9 @@ def test_an_undecided_step_says_what_is_missing(last):
     step = last(r"Let $\eta > 0$. \[ D + \eta \sum_{t=1}^T \|h_t\|^2 \le D + \eta \sum_{t=1}^T H^2 \]")
     assert (step.verdict, step.counterexample) == ("needs-fact", None)
     assert step.suggestion == r"it follows if `\|h_t\| \le H` for each t"
+
+
+@pytest.mark.parametrize(("name", "value"), [("k(t)", "Q + 2 h(t)"), ("m", "S + 2 D")])
+def test_a_chain_may_end_where_it_began(last, name, value):
+    source = rf"Let ${name} = {value}$. Then \[ {name} \le \max_i a_i \le {value}. \]"
+    assert last(source).verdict not in ALARMS
