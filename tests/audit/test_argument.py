@@ -90,10 +90,11 @@ def test_the_letters_of_a_word_do_not_commute(last, before):
 @pytest.mark.parametrize(
     "source",
     [
+        r"We have \[ P_{XY}(01) = \frac14, \qquad P_{XY}(11) = \frac14. \]",
         r"We have \[ F(2) = 1/3, \qquad F(3) = 1/3. \]",
         r"We have \[ F(a) = 2. \] Then \[ F(a) + F(b) = 2 + 2. \]",
-        r"Let  > 1$. \[ \ln n + \ln(1 + arTheta(1/n)) = \ln n + arTheta(1/n) \]",
-        r"Let  = (s_1, \dots, s_n)$. We begin with \[ s^{(0)} = (s_1, \dots, s_n). \]",
+        r"Let $n > 1$. \[ \ln n + \ln(1 + \varTheta(1/n)) = \ln n + \varTheta(1/n) \]",
+        r"Let $s = (s_1, \dots, s_n)$. We begin with \[ s^{(0)} = (s_1, \dots, s_n). \]",
     ],
 )
 def test_what_is_no_slip(last, source):

@@ -84,7 +84,7 @@ def _is_telling(points: Points, edit: Edit, shows: Term) -> bool:
     relation, (printed, edited) = _relation(shows), (_relation(on_a_line(f)) for f in (points.shows, shows))
     if not terms.is_comparison(edited) or _says_nothing(printed, edited):
         return False
-    if _idle_parts(edited) > _idle_parts(printed) or _copies_a_side(printed, edited):
+    if _idle_parts(edited) > _idle_parts(printed) or _copies_a_side(printed, edited) or _renames(printed, edited):
         return False
     is_alike, is_hopeless = has_same_quantities(points.shows), points.failures == 1
     if edit.change is Change.RELATION and points.reading.has_premises and points.shows.op != "==":
@@ -128,6 +128,12 @@ def _copies_a_side(printed: Term, edited: Term) -> bool:
     before, after = ([set(terms.subterms(side)) for side in relation.args] for relation in (printed, edited))
     names = ((k, side) for k, side in enumerate(printed.args) if isinstance(side.data, terms.Symbol))
     return any(side in after[1 - k] - before[1 - k] for k, side in names)
+
+
+def _renames(printed: Term, edited: Term) -> bool:
+    """Whether the edit turns one entry of a table of numbers, such as `p(3) = 1/3`, into another."""
+    is_entry = printed.op == "==" and printed.left.op in ("entry", "call") and not _symbols(printed.right)
+    return is_entry and edited.right is printed.right and edited.left is not printed.left
 
 
 def _puts_one_for_another(printed: Term, edited: Term) -> bool:

@@ -191,10 +191,10 @@ def test_in_a_browser(browser, report, steps, tmp_path, width):
     assert open_cards() == []
     page.click("nav .unread")
     assert page.locator(".sign:visible").count() == sum(step.verdict == "unread" for step in steps)
-    assert not page.get_by_text("words").is_visible()
+    assert not page.get_by_text("plain words").is_visible()
     page.keyboard.press("p")
     assert open_cards() == [f"step-{len(steps)}"]
     page.click(".findings a")
-    assert open_cards() == [f"step-{slip}"] and page.get_by_text("words").is_visible()
+    assert open_cards() == [f"step-{slip}"] and page.get_by_text("plain words").is_visible()
     assert 0 < page.locator(".sign:focus").bounding_box()["y"] < 700
     assert (complaints, requests) == ([], [(tmp_path / "page.html").as_uri()])
