@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -194,7 +195,9 @@ class Session:
     def __init__(self, *arguments):
         self.screen, theirs = pty.openpty()
         environment = {**os.environ, "TERM": "xterm", "NO_COLOR": "1"}
-        self.process = subprocess.Popen([sys.executable, *arguments], stdout=theirs, stderr=theirs, env=environment)
+        heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A run in the background ignores it.
+        command = [sys.executable, *arguments]
+        self.process = subprocess.Popen(command, stdout=theirs, stderr=theirs, env=environment, preexec_fn=heed_ctrl_c)
         self.unread = ""
         os.close(theirs)
 

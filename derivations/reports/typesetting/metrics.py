@@ -39,7 +39,7 @@ SPACED = _table(  # Each has more room on both sides, but not in a script.
     }
 ) | dict.fromkeys("+-=<>:*", 0.78)
 WITH_LIMITS = _table({"sum prod bigcup bigcap int": 1.45, "sup inf lim": 1.55, "min max": 1.9})
-FUNCTIONS = _table({"log exp sin cos tan ln Pr det dim": 1.55, "sinh cosh tanh": 2.1, "arcsin arccos arctan": 3.0})
+FUNCTIONS = _table({"log exp sin cos tan ln Pr det": 1.55, "sinh cosh tanh dim": 2.1, "arcsin arccos arctan": 3.0})
 _SPACES = {r"\,": 0.17, r"\;": 0.28, "\\ ": 0.36, r"\!": 0.0, r"\quad": 1.0, r"\qquad": 2.0}
 _FONTS = _table({"mathrm mathit mathcal mathbb mathfrak mathsf": 1, "mathbf boldsymbol": 1.15})
 _ACCENTS = _table({"hat bar tilde check breve dot ddot vec underline mathring widehat widetilde overline": 1})
