@@ -27,6 +27,8 @@ def alarm(attempt: Attempt, points: Points) -> Step | None:
     reading = attempt.reading
     if reading.aside or (points.failures and any(points.always(other.formula) for other in reading.alternatives)):
         return None
+    if reading.domain and points.failures and not points.also(*reading.domain).failures:
+        return None  # it fails only where a definition that it uses says nothing
     if reading.has_any_arrays and (step := _refuted_by_arrays(attempt, points)):
         return step
     return _refuted(attempt, _respecting(attempt, points)) if reading.is_plain else _suspected(attempt, points)
@@ -35,6 +37,7 @@ def alarm(attempt: Attempt, points: Points) -> Step | None:
 def _respecting(attempt: Attempt, points: Points) -> Points:
     """The points that also meet each doubt, and each condition that is stated elsewhere."""
     said = [
+        *attempt.reading.domain,
         *attempt.reading.doubts,
         *(formula for formula in attempt.reading.elsewhere if formula is not attempt.shows),
     ]

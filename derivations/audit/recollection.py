@@ -120,7 +120,7 @@ class Recollection:
         if is_a_setting or self.reading.aside or not self.sure or self.holds(()) is not False or self.excuses():
             return None
         for choice in self.sure[:MOST_DOUBTED]:
-            if self._closes_a_circle(choice):
+            if self._closes_a_circle(choice) or self._has_other_figures(choice):
                 continue
             attempt = self.attempt(choice)
             fails = self.chooser.loose(choice) <= LOOSEST and self.holds(choice) is False
@@ -128,6 +128,11 @@ class Recollection:
                 step = _resting_on(step, choice, is_slip=True)
                 return replace(step, reason=f"{step.reason}, given {'; and '.join(map(_premise, choice))}")
         return None
+
+    def _has_other_figures(self, choice: Choice) -> bool:
+        """A formula that is worked out twice, to different numbers, was given different values."""
+        worked = (f for f in (self.shows, *(i.formula for i in choice)) if f.op == "==" and not _symbols(f.right))
+        return sum(f.left is self.shows.args[0] and f.left.op not in ("var", "entry", "call") for f in worked) > 1
 
     def _closes_a_circle(self, choice: Choice) -> bool:
         """A chain that ends where it began, a ≤ b ≤ a, shows a tie, so its last link is not the wrong way round."""

@@ -91,6 +91,9 @@ def test_the_letters_of_a_word_do_not_commute(last, before):
     "source",
     [
         r"We have \[ P_{XY}(01) = \frac14, \qquad P_{XY}(11) = \frac14. \]",
+        r"Then \[ \frac{ab}{c + 1} = \frac{48}{5}. \]" "\n\n" r"Then \[ \frac{ab}{c + 1} = \frac{2 \cdot 48}{5}. \]",
+        r"\[ A = p_k (1 - c) + q_k (1 + c) = 1 + (q_k - p_k) c. \]",
+        r"Let $L = u - v$. Then \[ 2 \mathbb{E}[L] = 2 \int_0^1 2 y (1 - y) \, dy. \]",
         r"We have \[ F(2) = 1/3, \qquad F(3) = 1/3. \]",
         r"We have \[ F(a) = 2. \] Then \[ F(a) + F(b) = 2 + 2. \]",
         r"Let $n > 1$. \[ \ln n + \ln(1 + \varTheta(1/n)) = \ln n + \varTheta(1/n) \]",
@@ -178,3 +181,20 @@ def test_an_undecided_step_says_what_is_missing(last):
 def test_a_chain_may_end_where_it_began(last, name, value):
     source = rf"Let ${name} = {value}$. Then \[ {name} \le \max_i a_i \le {value}. \]"
     assert last(source).verdict not in ALARMS
+
+
+def test_a_function_that_was_only_mentioned_is_defined_anew(last):
+    source = r"Here $F(k) = k$." "\n\n" r"We have $F(k) = 1 - e^{-k}$. Then \[ F(2) = 1 - e^{-%d}. \]"
+    assert last(source % 2).verdict in HOLDING
+    assert last(source % 3).verdict in ALARMS
+
+
+def test_a_definition_says_nothing_outside_the_range_that_follows_it(last):
+    source = r"Let $F(k) = k^2$ for $0 < k < 1$." "\n\n" r"Then \[ F(%s) = 1. \]"
+    assert last(source % "2").verdict not in {*ALARMS, *HOLDING}
+    assert last(source % "1/2").verdict in ALARMS
+
+
+def test_the_range_of_another_value_is_no_hypothesis(last):
+    step = last(r"It is \[ \sqrt{x^2} = x \] for $x \ge 0$ and $0$ for $x < 0$.")
+    assert (step.verdict, len(step.given)) == ("proved", 1)

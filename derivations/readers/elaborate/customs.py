@@ -134,6 +134,12 @@ class Customs(NamedTuple):
                 yield terms.make("integer", use)
         if {"p", "q"} <= numbers.keys() and not self.scope.is_plain("q"):
             yield terms.eq(numbers["p"] + numbers["q"], 1)
+        for p in (
+            t for t in terms.ordered(terms.subterms(self.shows, under_binders=False)) if t.op in ("entry", "call")
+        ):
+            for q in (use for symbol, use in self.numbers().items() if self.names[symbol].key == "q_"):
+                is_pair = p.data in self.names and self.names[p.data].key == "p_" and p.args == q.args
+                yield from [terms.eq(p + q, 1)] * (is_pair and not self.scope.is_plain("q_"))
         for low, high in permutations(numbers, 2):
             if _is_spelt_smaller(low, high) or _is_called_smaller(self.scope, low, high):
                 yield numbers[low] <= numbers[high]

@@ -39,7 +39,7 @@ class Relevance:
         certain = [fact for fact in self.scope.facts if not fact.is_doubt]
         facts = select(keys, certain)
         keys = keys.union(*map(self.keys, facts))
-        earlier = self.earlier(keys, step)
+        earlier = [other for other in self.earlier(keys, step) if not self.is_restated(other, step, now)]
         wider = keys.union(more, *(other.fact.keys for other in earlier))
         background = [fact for fact in self.needed(wider, certain) if fact not in facts]
         doubts = [fact for fact in select(keys, self.scope.facts) if fact.is_doubt]
@@ -126,6 +126,12 @@ class Relevance:
             found.update(new)
             keys = keys.union(*map(self.keys, new))
         return [fact for fact in among if fact in found]
+
+    def is_restated(self, other: Earlier, step: Node, now: Moment) -> bool:
+        """A quantity that a new paragraph gives another value is mostly that of another example."""
+        said = other.fact.relation
+        is_same = said.text == step.text == "=" and said.parts[:1] == step.parts[:1]
+        return is_same and other.fact.moment.paragraph != now.paragraph
 
     def earlier(self, keys: set[str], step: Node) -> list[Earlier]:
         """The last steps that share a symbol with this one, were claimed in its case, and are no copy of it."""

@@ -6,12 +6,13 @@ import re
 from dataclasses import replace
 
 from derivations.readers.math.notation import DEFINES
-from derivations.readers.math.tree import Kind, keys_in
+from derivations.readers.math.tree import Kind, Node, keys_in
 from derivations.readers.prose import wording
 from derivations.readers.prose.clauses import Clause, Head, head
 from derivations.readers.prose.hypotheses import Prose, equation
 from derivations.readers.prose.roles import Place, Role
 from derivations.readers.prose.scopes import Definition, Life, free_keys
+from derivations.readers.tex.outline import DISPLAYED
 
 _OF_CHANCE = re.compile(r"(bb|bf|cal)?[EP]|bbV|[Vv]ar|[Cc]ov|Pr(ob)?")
 
@@ -30,7 +31,17 @@ def is_definition(prose: Prose, clause: Clause, role: Role) -> bool:
     is_derivative = role not in (Role.LET, Role.CHOICE) and key.endswith("'") and left.parameters
     if is_derivative or is_value or is_entry or is_restated or key in keys_in(clause.sides[1]):
         return False
-    return role in (Role.LET, Role.CHOICE) or not (scope[key].is_seen or key in ("e", "pi"))
+    if role in (Role.LET, Role.CHOICE) or _redefines(prose, clause, left):
+        return True
+    return not (scope[key].is_seen or key in ("e", "pi"))
+
+
+def _redefines(prose: Prose, clause: Clause, left: Head) -> bool:
+    """Another formula for `F(k)` replaces the first, unless it is a step to be checked against a "let"."""
+    old, parameters = prose.scope[left.name.key].definition, {*_variables(prose, left)[1]}
+    is_general = bool(parameters) and len(clause.sides) == 2 and parameters <= free_keys(clause.sides[1])
+    is_in_passing = prose.scope.is_text and DISPLAYED not in prose.text
+    return bool(old and is_general and (is_in_passing or not old.is_told))
 
 
 def define(prose: Prose, clause: Clause, place: Place) -> None:
@@ -47,9 +58,12 @@ def define(prose: Prose, clause: Clause, place: Place) -> None:
         _define_number(prose, clause, place, key)
     elif (indices or parameters) and _varies(prose, body, {*(parameters or indices)}, bool(parameters)):
         own = {*indices, *parameters}
-        domain = tuple(f.relation for f in prose.facts if f.keys & set(parameters) and not f.is_doubt and not f.defines)
-        text = str(Clause(said.sides, (DEFINES,)))
-        definition = Definition(indices, parameters, clause.sides[1], text, scope.serials(body - own), domain)
+        text, serials = str(Clause(said.sides, (DEFINES,))), scope.serials(body - own)
+        is_told = (place.role in (Role.LET, Role.CHOICE) and not place.is_shaky) or clause.signs[0] != "="
+        definition = Definition(
+            indices, parameters, clause.sides[1], text, serials, _domain(prose, parameters), is_told
+        )
+        prose.defined.append(key)
         if scope[key].definition:
             prose.rebind(key)
         sort = "function" if parameters else scope[key].sort * (scope[key].sort != "function")
@@ -58,6 +72,17 @@ def define(prose: Prose, clause: Clause, place: Place) -> None:
         scope.note(*[key] * bool(left.parameters), sort="function")
         life = Life.SENTENCE if place.role is Role.LOCAL or wording.ONLY_WHERE.match(place.after) else prose.life
         scope.facts.append(prose.fact(equation(clause), place, [key], life))
+
+
+def complete_domains(prose: Prose) -> None:
+    """The range may come after the formula: "F(k) = k for 0 < k < 1"."""
+    for key in prose.defined:
+        if (found := prose.scope[key].definition) and not found.domain:
+            prose.scope.note(key, definition=found._replace(domain=_domain(prose, found.parameters)))
+
+
+def _domain(prose: Prose, parameters: tuple[str, ...]) -> tuple[Node, ...]:
+    return tuple(f.relation for f in prose.facts if f.keys & set(parameters) and not f.is_doubt and not f.defines)
 
 
 def _variables(prose: Prose, left: Head) -> tuple[tuple[str, ...], tuple[str, ...]]:

@@ -74,6 +74,7 @@ class Prose:
         self.introduced: set[str] = set()
         self.named: set[str] = set()  # have stood alone in it
         self.noted: set[str] = set()  # have their introduction from it
+        self.defined: list[str] = []  # functions and families
         self.quantified: dict[str, Place] = {}
         self.said: list[Said] = []
         self.is_a_note = False  # it stands inside a display

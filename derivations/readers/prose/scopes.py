@@ -39,6 +39,7 @@ class Definition(NamedTuple):
     text: str
     serials: Mapping[str, int]  # of the other names in its body, when it was made
     domain: tuple[Node, ...] = ()  # what its sentence supposed of the parameters
+    is_told: bool = True  # by "let" or `:=`, and not only by being the first formula with that name
 
 
 @dataclass(frozen=True)

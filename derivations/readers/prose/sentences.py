@@ -6,8 +6,10 @@ import re
 from functools import partial
 from typing import NamedTuple
 
+from derivations.readers.math.notation import RELATIONS
 from derivations.readers.prose import hedges, properties, wording
 from derivations.readers.prose.declarations import read_inline
+from derivations.readers.prose.definitions import complete_domains
 from derivations.readers.prose.displays import Display, DisplayReader
 from derivations.readers.prose.hypotheses import Prose, Record
 from derivations.readers.prose.matrices import read_matrices
@@ -17,7 +19,7 @@ from derivations.readers.prose.roles import Place, Role, places
 from derivations.readers.prose.running_text import is_checked
 from derivations.readers.prose.scopes import Life, Moment, Scope
 from derivations.readers.prose.sources import is_inductive
-from derivations.readers.tex.outline import DISPLAYED, INLINE, Sentence, statement_names
+from derivations.readers.tex.outline import DISPLAYED, INLINE, Formula, Sentence, statement_names
 
 MOST_EXPLAINING = 4  # sentences after a display
 PREVIOUS = "the previous statement"  # a name for it, which no label has
@@ -85,6 +87,7 @@ class SentenceReader:
             found = [p if p.role.assumes else p._replace(role=Role.LET, within=Role.LET) for p in found]
         read_chance(sentence, found, prose)
         self.formulas(sentence, found, prose)
+        complete_domains(prose)
         read_matrices(sentence, found, prose)
         if wording.DISMISSES.search(text) and DISPLAYED not in text:
             prose.dismiss()
@@ -99,7 +102,7 @@ class SentenceReader:
         for position, mark in enumerate(re.finditer(f"[{INLINE}{DISPLAYED}]", text)):
             formula, place = sentence.formulas[position], found[position]
             is_claim = not place.role.assumes and (formula.is_displayed or is_checked(formula, place, prose))
-            if waiting and (is_claim or reach <= mark.start()):
+            if waiting and (is_claim or reach <= mark.start() or _is_another_value(formula, place)):
                 self.display(waiting, prose)
                 waiting = None
             if wording.CONTRASTS.search(place.before) and not waiting:
@@ -152,6 +155,12 @@ class SentenceReader:
         if names or not wording.OTHERS_HYPOTHESES.search(sentence.text):
             return []
         return [f"the hypotheses that line {sentence.line} refers to were not found"]
+
+
+def _is_another_value(formula: Formula, place: Place) -> bool:
+    """The 0 of "… for x ≥ 0, and 0 for x < 0", whose range is not that of the display."""
+    is_between = re.search(r"\b(and|but) $", place.before) and re.match(r" (for|if|when)\b", place.after)
+    return bool(is_between) and not any(token.text in RELATIONS for token in formula.tokens)
 
 
 def _tie(prose: Prose) -> None:

@@ -37,7 +37,7 @@ def likely_repairs(points: Points) -> list[Edit]:
 
 
 def _may_be_a_slip(points: Points) -> bool:
-    if _takes_out_what_is_known(points.shows):
+    if _takes_out_what_is_known(points.shows) or _averages_a_constant(points.shows):
         return False
     if _relation(points.shows).op == "==":
         return not _has_strangers(points)
@@ -65,6 +65,12 @@ def _takes_out_what_is_known(shows: Term) -> bool:
         inside = {t.data for t in terms.subterms(mean.body) if t.op == "call" and t.args[-1:] == (mean.variable,)}
         under |= inside - {t.data for t in terms.subterms(mean.level)}
     return any(t.data in under for t in terms.subterms(shows, under_binders=False) if t.op == "call")
+
+
+def _averages_a_constant(shows: Term) -> bool:
+    """Nobody writes E[L] of a fixed L, so what makes it random was not read."""
+    means = (t for t in terms.subterms(shows) if t.op == "expect")
+    return any(mean.variable not in mean.body.free and _symbols(mean.body) for mean in means)
 
 
 def _has_strangers(points: Points) -> bool:
