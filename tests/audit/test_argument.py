@@ -198,3 +198,15 @@ def test_a_definition_says_nothing_outside_the_range_that_follows_it(last):
 def test_the_range_of_another_value_is_no_hypothesis(last):
     step = last(r"It is \[ \sqrt{x^2} = x \] for $x \ge 0$ and $0$ for $x < 0$.")
     assert (step.verdict, len(step.given)) == ("proved", 1)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        r"The disc has area \[ m(D) = \pi. \] The square has area \[ m(Q) = 4. \] So \[ m(D) - m(Q) = 0. \]",
+        r"We set $w(j) = 3^d$. \section{Next} We have \[ w(j + 1) - w(j) = 0. \]",
+        r"Let $u \ge 2$. Then \[ u^2 \ge 2u. \] \section{Next} For all real $u$, \[ u^3 \ge 2 u^2. \]",
+    ],
+)
+def test_a_formula_is_not_stretched_past_what_it_says(last, source):
+    assert last(source).verdict not in HOLDING

@@ -98,7 +98,8 @@ class Recaller(NamedTuple):
             if variables or fact.relation not in in_force:
                 bound = {key: inner.bound[key] for key in variables}
                 general = stated(replace(inner, bound=bound), fact)
-                is_case = (fact.is_case or is_its_proof) and fact.relation not in in_force and not variables
+                narrows = any(here[key].is_any or here[key].is_quantified for key in fact.subjects)  # our "for all"
+                is_case = (fact.is_case or is_its_proof or narrows) and fact.relation not in in_force and not variables
                 found[is_case].append(general and meaning(general.quantified()))
         return found
 

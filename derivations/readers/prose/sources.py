@@ -149,9 +149,11 @@ def general_in(said: Node, origin: Origin, scope: Scope, quantified: Iterable[st
         found = {key for key in found if not scope[key].is_declared and scope.kind != "proof"}
     if left and said.text == "=":  # `Y_t = P_{ij}` is for every `t`, but for those `i` and `j` alone
         found &= keys_in(said.parts[0])
+    if left and said.text == "=":
+        if scope.kind != "proof":
+            found |= {n.key for n in left.parameters if origin is Origin.DEFINITION or not scope.is_known(n.key)}
+        found -= {name.key for name in left.parameters} - keys_in(said.parts[1])  # `A(C) = 2^n` is one value
     found |= set(quantified)
-    if left and said.text == "=" and scope.kind != "proof":
-        found |= {name.key for name in left.parameters if origin is Origin.DEFINITION or not scope.is_known(name.key)}
     if scope.is_statement and scope.heading and origin is Origin.CLAIM:
         found |= {key for key in free if _is_arbitrary(key, scope) and scope[key] is not scope.heading.outer[key]}
     if scope.is_inductive and scope.kind == "proof":
