@@ -75,7 +75,9 @@ def _repair(attempt: Attempt, points: Points) -> str | None:
 def _refuted(attempt: Attempt, points: Points) -> Step | None:
     reading, free = attempt.reading, terms.all_of(attempt.shows, *attempt.given).free
     positive = [v > 0 for v in terms.ordered(free) if v.data in reading.positive]
-    given = [h for h in points.given if h.op != "converges"]
+    universal = [h for h in points.given if h.op == "forall" and h not in attempt.given]
+    implied = [h for h in universal if attempt.proves(Claim(attempt.given, h), QUICK)]  # No point can confirm one.
+    given = [h for h in points.given if h.op != "converges" and h not in implied]
     counts = [h.argument for h in given if h.op == "integer" and h.argument.op == "var"]
     whole = {count: terms.var(count.data.name, INTEGER) for count in counts}
     given += positive if samples([*given, *positive], count=1) else []

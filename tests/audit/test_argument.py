@@ -210,3 +210,12 @@ def test_the_range_of_another_value_is_no_hypothesis(last):
 )
 def test_a_formula_is_not_stretched_past_what_it_says(last, source):
     assert last(source).verdict not in HOLDING
+
+
+def test_a_condition_on_every_index_that_holds_anyway_bars_no_refutation(last):
+    step = last(
+        r"\begin{lemma} Let $a_k > 0$ for all $k \ge 1$. \end{lemma} \section{Next}"
+        r"Let $c > 0$, let $n \ge 1$ be an integer, and let $a_k := c/k$. "
+        r"Then \[ \sum_{k=1}^n a_k \le c \log(n + 1). \]"
+    )
+    assert step.verdict == "refuted"
