@@ -94,6 +94,7 @@ def test_the_letters_of_a_word_do_not_commute(last, before):
         r"Then \[ \frac{ab}{c + 1} = \frac{48}{5}. \]" "\n\n" r"Then \[ \frac{ab}{c + 1} = \frac{2 \cdot 48}{5}. \]",
         r"\[ A = p_k (1 - c) + q_k (1 + c) = 1 + (q_k - p_k) c. \]",
         r"Let $L = u - v$. Then \[ 2 \mathbb{E}[L] = 2 \int_0^1 2 y (1 - y) \, dy. \]",
+        r"Try $y_k = r^k$. Then \[ a r^2 - r + b = (a r - b)(r - 1) = 0, \] noting that $a = 1 - b$.",
         r"We have \[ F(2) = 1/3, \qquad F(3) = 1/3. \]",
         r"We have \[ F(a) = 2. \] Then \[ F(a) + F(b) = 2 + 2. \]",
         r"Let $n > 1$. \[ \ln n + \ln(1 + \varTheta(1/n)) = \ln n + \varTheta(1/n) \]",
