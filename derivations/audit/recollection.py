@@ -116,8 +116,7 @@ class Recollection:
 
     def slip(self) -> Step | None:
         """It fails though the formulas that account for its unknowns are met, and follows from them after an edit."""
-        is_to_be_solved = self.shows.op == "==" and self.shows.right is terms.ZERO and self.shows.left.op == "mul"
-        is_a_setting = is_to_be_solved or all(side.op in ("var", "num") for side in self.shows.args)
+        is_a_setting = all(side.op in ("var", "num") for side in self.shows.args)
         if is_a_setting or self.reading.aside or not self.sure or self.holds(()) is not False or self.excuses():
             return None
         for choice in self.sure[:MOST_DOUBTED]:

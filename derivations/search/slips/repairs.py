@@ -40,7 +40,9 @@ def _may_be_a_slip(points: Points) -> bool:
     if _takes_out_what_is_known(points.shows) or _averages_a_constant(points.shows):
         return False
     if _relation(points.shows).op == "==":
-        return not _has_strangers(points)
+        left, right = _relation(points.shows).args
+        is_to_be_solved = right is terms.ZERO and left.op == "mul"
+        return not is_to_be_solved and not _has_strangers(points)
     is_hopeless = any(map(_is_hopeless, (points, *points.extremes))) or _is_at_best_a_tie(points)
     return is_hopeless or has_same_quantities(points.shows)
 
@@ -88,7 +90,7 @@ def _symbols(term: Term) -> Counter[object]:
 def _is_telling(points: Points, edit: Edit, shows: Term) -> bool:
     """An inequality is easily made true, so its edit has to make it tight, or mend what fails everywhere."""
     relation, (printed, edited) = _relation(shows), (_relation(on_a_line(f)) for f in (points.shows, shows))
-    if not terms.is_comparison(edited) or _says_nothing(printed, edited):
+    if not terms.is_comparison(edited) or _says_nothing(printed, edited) or _averages_a_constant(shows):
         return False
     if _idle_parts(edited) > _idle_parts(printed) or _copies_a_side(printed, edited) or _renames(printed, edited):
         return False
@@ -124,13 +126,16 @@ def _is_telling(points: Points, edit: Edit, shows: Term) -> bool:
 
 
 def _idle_parts(formula: Term) -> int:
-    """Such as `x - x`, `x/x` and `x < x`, which nobody writes."""
-    pairs = (part for part in terms.subterms(*formula.args) if len(part.args) == 2)
-    return sum(p.args[1] is (-p.args[0] if p.op == "add" else p.args[0]) for p in pairs if p.op not in ("mul", "call"))
+    """Such as `x - x`, `f(x) + f(x)`, `x/x` and `x < x`, which nobody writes."""
+    pairs = [part for part in terms.subterms(*formula.args) if len(part.args) == 2 and part.op not in ("mul", "call")]
+    doubled = sum(p.op == "add" and p.args[0] is p.args[1] and p.args[0].op in ("entry", "call") for p in pairs)
+    return doubled + sum(p.args[1] is (-p.args[0] if p.op == "add" else p.args[0]) for p in pairs)
 
 
 def _copies_a_side(printed: Term, edited: Term) -> bool:
-    """Whether the edit brings a side that is one name into the other side."""
+    """Whether the edit brings a side that is one name into the other side, or a name into a side of numbers."""
+    if any(_symbols(new) and not _symbols(old) for old, new in zip(printed.args, edited.args, strict=True)):
+        return True
     before, after = ([set(terms.subterms(side)) for side in relation.args] for relation in (printed, edited))
     names = ((k, side) for k, side in enumerate(printed.args) if isinstance(side.data, terms.Symbol))
     return any(side in after[1 - k] - before[1 - k] for k, side in names)
