@@ -55,7 +55,8 @@ def _polynomial(name: str, args: tuple[Term, ...], order: Term) -> Term:
 
 def _with_remainder(search: Search, fold: Fold, name: str, args: tuple[Term, ...], depth: int) -> Line | None:
     """The goal with the fact's own sum for this one, which may have another sign, index or first term."""
-    if not any(t.op in ("factorial", "pow") and fold.i in t.args[-1].free for t in subterms(fold.body)):
+    varying = [t for t in subterms(fold.body) if t.op in ("factorial", "pow") and fold.i in t.free]
+    if all(t.op == "pow" and t.exponent.op == "num" and t.base.op != "factorial" for t in varying):
         return None
     normal, pattern = context_of(fold.goal.given).normal, _polynomial(name, args, fold.high)
     for shift in dict.fromkeys((ZERO, normal(fold.low - pattern.low))) if fold.low.op == "num" else ():
