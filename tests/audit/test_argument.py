@@ -205,6 +205,7 @@ def test_the_range_of_another_value_is_no_hypothesis(last):
     "source",
     [
         r"The disc has area \[ m(D) = \pi. \] The square has area \[ m(Q) = 4. \] So \[ m(D) - m(Q) = 0. \]",
+        r"\begin{proof} Then \[ z_i(k + 1) = 0. \] So \[ u + z_i(k) = u + 3 z_i(k). \] \end{proof}",
         r"We set $w(j) = 3^d$. \section{Next} We have \[ w(j + 1) - w(j) = 0. \]",
         r"Let $u \ge 2$. Then \[ u^2 \ge 2u. \] \section{Next} For all real $u$, \[ u^3 \ge 2 u^2. \]",
     ],

@@ -153,6 +153,8 @@ def general_in(said: Node, origin: Origin, scope: Scope, quantified: Iterable[st
         if scope.kind != "proof":
             found |= {n.key for n in left.parameters if origin is Origin.DEFINITION or not scope.is_known(n.key)}
         found -= {name.key for name in left.parameters} - keys_in(said.parts[1])  # `A(C) = 2^n` is one value
+    if scope.kind == "proof" and said.text == "=" and not said.parts[1].names:
+        found = set()  # `s(k + 1) = 0` is what happens at this `k`
     found |= set(quantified)
     if scope.is_statement and scope.heading and origin is Origin.CLAIM:
         found |= {key for key in free if _is_arbitrary(key, scope) and scope[key] is not scope.heading.outer[key]}
