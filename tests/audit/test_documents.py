@@ -33,7 +33,8 @@ def test_labelled_documents(folder, names):
     if not folder.is_dir():
         pytest.skip("the shared documents are not beside this checkout")
     labels = json.loads((folder / "expected.json").read_text())
-    found = [(labels[name][str(step.line)], step) for name in names or labels for step in steps_of(folder / name)]
+    steps = [(labels[name].get(str(step.line)), step) for name in names or labels for step in steps_of(folder / name)]
+    found = [(label, step) for label, step in steps if label]  # Claims in the running text have no label.
     assert [(step.file, step.line) for label, step in found if step.verdict == WRONG[label]] == []
     for label, goal in GOAL.items():
         verdicts = [step.verdict for own, step in found if own == label]
